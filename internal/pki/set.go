@@ -1,0 +1,114 @@
+package pki
+
+import (
+	"context"
+	"crypto/x509"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Ensure returns a copy of the set that satisfies the specs. It makes what is
+// missing and re-issues a certificate that no longer matches its spec, but
+// never replaces a key. A signer may come from the specs or from the set.
+func (s Set) Ensure(ctx context.Context, specs []Spec, now time.Time) (Set, error) {
+	next := Set{}
+	maps.Copy(next, s)
+	if err := next.makeKeys(ctx, specs); err != nil {
+		return nil, err
+	}
+	for _, authorities := range []bool{true, false} {
+		for _, spec := range specs {
+			if spec.Lifetime == 0 || (spec.Signer == "") != authorities {
+				continue
+			}
+			if err := next.certify(spec, now); err != nil {
+				return nil, fmt.Errorf("cannot issue the certificate %s: %w", spec.Name, err)
+			}
+		}
+	}
+	return next, nil
+}
+
+func (s Set) makeKeys(ctx context.Context, specs []Spec) error {
+	missing := slices.DeleteFunc(slices.Clone(specs), func(spec Spec) bool { return s[spec.Name].Key != nil })
+	keys := make([][]byte, len(missing))
+	var group errgroup.Group
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for i, spec := range missing {
+		group.Go(func() (err error) {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			keys[i], err = newKey(spec.Key)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, spec := range missing {
+		s[spec.Name] = Pair{Key: keys[i]}
+	}
+	return nil
+}
+
+func (s Set) certify(spec Spec, now time.Time) (err error) {
+	pair := s[spec.Name]
+	var issuer *x509.Certificate
+	if spec.Signer != "" {
+		if issuer, err = s[spec.Signer].Certificate(); err != nil {
+			return fmt.Errorf("its signer %s has no certificate", spec.Signer)
+		}
+	}
+	if spec.satisfiedBy(pair, issuer) {
+		return nil
+	}
+	if template := spec.template(now); issuer == nil {
+		pair.Cert, err = sign(template, template, pair, pair)
+	} else {
+		pair.Cert, err = sign(template, issuer, pair, s[spec.Signer])
+	}
+	s[spec.Name] = pair
+	return err
+}
+
+// Bundle joins the certificates of the named pairs.
+func (s Set) Bundle(names ...string) []byte {
+	var bundle []byte
+	for _, name := range names {
+		bundle = append(bundle, s[name].Cert...)
+	}
+	return bundle
+}
+
+// DropAged returns a copy of the set without the certificates that are past
+// half their life, and how many those were. Their keys stay, so what Ensure
+// issues in their place is trusted wherever they were.
+func (s Set) DropAged(now time.Time) (Set, int) {
+	young, dropped := maps.Clone(s), 0
+	for name, pair := range s {
+		if cert, err := pair.Certificate(); err == nil && now.Sub(cert.NotBefore) > cert.NotAfter.Sub(now) {
+			young[name] = Pair{Key: pair.Key}
+			dropped++
+		}
+	}
+	return young, dropped
+}
+
+// Deadline is when the first short-lived certificate expires: one that lasts less than a year.
+// It is the zero time when there is none.
+func (s Set) Deadline() time.Time {
+	var first time.Time
+	for _, pair := range s {
+		cert, err := pair.Certificate()
+		if err == nil && cert.NotAfter.Sub(cert.NotBefore) < Year && (first.IsZero() || cert.NotAfter.Before(first)) {
+			first = cert.NotAfter
+		}
+	}
+	return first
+}
