@@ -1,0 +1,111 @@
+package document
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+
+	"go.yaml.in/yaml/v4"
+	kjson "sigs.k8s.io/json"
+
+	"slipway/internal/diag"
+)
+
+// Decode fills the value that into points to, as the API server would: names
+// are case-sensitive and unknown fields are ignored. Each value that does not
+// fit is a finding.
+func (o *Object) Decode(into any) diag.List {
+	if kjson.UnmarshalCaseSensitivePreserveInts(o.JSON, into) == nil {
+		return nil
+	}
+	search := misfitSearch{file: o.Position.File, target: reflect.TypeOf(into).Elem()}
+	findings := search.within(Field{Key: o.Node, Value: o.Node}, "", func(value any) any { return value })
+	if len(findings) == 0 {
+		return diag.List{o.Error("", "is not a valid "+o.Kind, "")}
+	}
+	return findings
+}
+
+// misfitSearch finds the values that a type rejects. The JSON decoder names
+// only the first, without list indexes, and a type that decodes itself names
+// none. So the search decodes each branch of the object alone, and follows
+// those that fail.
+type misfitSearch struct {
+	file   string
+	target reflect.Type
+}
+
+// within searches one branch. alone builds an object that holds nothing but the
+// given value, in that branch's place.
+func (s misfitSearch) within(branch Field, path string, alone func(any) any) diag.List {
+	node := branch.Value
+	err := s.try(alone(Value(node)))
+	if err == nil {
+		return nil
+	}
+	var findings diag.List
+	switch {
+	case node.Kind == yaml.MappingNode && s.try(alone(map[string]any{})) == nil:
+		for _, field := range Fields(node) {
+			inside := func(value any) any { return alone(map[string]any{field.Name: value}) }
+			findings = append(findings, s.within(field, Child(path, field.Name), inside)...)
+		}
+	case node.Kind == yaml.SequenceNode && s.try(alone([]any{})) == nil:
+		inside := func(value any) any { return alone([]any{value}) }
+		for i, item := range node.Content {
+			findings = append(findings, s.within(Field{Key: item, Value: Resolve(item)}, Index(path, i), inside)...)
+		}
+	default:
+		problem, fix := explainMisfit(node, err)
+		findings = append(findings, errorAt(PositionOf(s.file, branch.Key), path, problem, fix))
+	}
+	return findings
+}
+
+func (s misfitSearch) try(object any) error {
+	return kjson.UnmarshalCaseSensitivePreserveInts(encode(object), reflect.New(s.target).Interface())
+}
+
+func explainMisfit(node *yaml.Node, err error) (problem, fix string) {
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return "is not in the format that this field takes", "correct the value"
+	}
+	got, want := Describe(node), Expected(mismatch.Type)
+	switch {
+	case got == "a number" && want == wholeNumber:
+		return "is a fraction or out of range", "use a whole number that the field allows"
+	case node.Kind == yaml.ScalarNode && want == text:
+		return "is " + got + ", not text", "put it in quotes"
+	default:
+		return "is " + got, "make it " + want
+	}
+}
+
+const (
+	text        = "text"
+	wholeNumber = "a whole number"
+)
+
+// Expected says in users' words what a Go type holds.
+func Expected(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return Expected(t.Elem())
+	case reflect.Struct, reflect.Map:
+		return "a mapping"
+	case reflect.Slice, reflect.Array:
+		if t.Elem().Kind() == reflect.Uint8 {
+			return "base64 text"
+		}
+		return "a list"
+	case reflect.String:
+		return text
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Float32, reflect.Float64:
+		return "a number"
+	default:
+		return wholeNumber
+	}
+}

@@ -1,0 +1,166 @@
+package document
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// Field is one entry of a mapping.
+type Field struct {
+	Name  string
+	Key   *yaml.Node
+	Value *yaml.Node
+}
+
+// Resolve returns the node that holds the content of a document or an alias,
+// and any other node as it is.
+func Resolve(node *yaml.Node) *yaml.Node {
+	switch node.Kind {
+	case yaml.DocumentNode:
+		return Resolve(node.Content[0])
+	case yaml.AliasNode:
+		return node.Alias
+	default:
+		return node
+	}
+}
+
+// IsNull reports whether a node has no value.
+func IsNull(node *yaml.Node) bool {
+	return Resolve(node).ShortTag() == "!!null"
+}
+
+// Fields returns a mapping's entries in order, with aliases resolved and merge
+// keys applied. Other nodes have none.
+func Fields(node *yaml.Node) []Field {
+	node = Resolve(node)
+	if node.Kind != yaml.MappingNode {
+		return nil
+	}
+	var fields []Field
+	index := map[string]int{}
+	eachField(node, func(field Field) {
+		if i, overridden := index[field.Name]; overridden {
+			fields[i] = field
+			return
+		}
+		index[field.Name] = len(fields)
+		fields = append(fields, field)
+	})
+	return fields
+}
+
+// eachField visits entries weakest first. In Kubernetes' reader a merge
+// overrides the keys above it, and the first of several merged mappings wins.
+func eachField(mapping *yaml.Node, visit func(Field)) {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if !isMerge(pair[0]) {
+			visit(Field{Name: keyName(pair[0]), Key: pair[0], Value: Resolve(pair[1])})
+			continue
+		}
+		for _, source := range slices.Backward(mergeSources(pair[1])) {
+			eachField(source, visit)
+		}
+	}
+}
+
+func isMerge(key *yaml.Node) bool {
+	return key.Kind == yaml.ScalarNode && key.Tag == "!!merge"
+}
+
+func mergeSources(value *yaml.Node) []*yaml.Node {
+	if value.Kind != yaml.SequenceNode {
+		return []*yaml.Node{Resolve(value)}
+	}
+	sources := make([]*yaml.Node, len(value.Content))
+	for i, source := range value.Content {
+		sources[i] = Resolve(source)
+	}
+	return sources
+}
+
+// keyName gives a key as JSON has it: `on` and `0x10` become "true" and "16".
+func keyName(key *yaml.Node) string {
+	if key = Resolve(key); key.Kind != yaml.ScalarNode {
+		return ""
+	}
+	value, _ := scalar(key)
+	return fmt.Sprint(value)
+}
+
+// Value returns what a node from ParseNodes means to Kubernetes, as the maps,
+// slices and scalars that encoding/json writes.
+func Value(node *yaml.Node) any {
+	switch node = Resolve(node); node.Kind {
+	case yaml.MappingNode:
+		entries := make(map[string]any, len(node.Content)/2)
+		eachField(node, func(field Field) { entries[field.Name] = Value(field.Value) })
+		return entries
+	case yaml.SequenceNode:
+		items := make([]any, len(node.Content))
+		for i, item := range node.Content {
+			items[i] = Value(item)
+		}
+		return items
+	default:
+		value, _ := scalar(node)
+		return value
+	}
+}
+
+// oldBooleans are booleans in YAML 1.1, which Kubernetes reads, and text in YAML 1.2.
+var oldBooleans = map[string]bool{
+	"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
+	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
+}
+
+// scalar returns a scalar's value, and whether JSON can hold it.
+func scalar(node *yaml.Node) (value any, ok bool) {
+	if truth, old := oldBooleans[node.Value]; old && (node.Style == 0 || node.Tag == "!!bool") {
+		return truth, true
+	}
+	switch node.ShortTag() {
+	case "!!null", "!!bool", "!!int", "!!float", "!!binary":
+		err := node.Decode(&value)
+		number, _ := value.(float64)
+		return value, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
+	default:
+		return node.Value, true
+	}
+}
+
+// Describe says what sort of value a node holds, without quoting it.
+func Describe(node *yaml.Node) string {
+	switch node = Resolve(node); node.Kind {
+	case yaml.MappingNode:
+		return "a mapping"
+	case yaml.SequenceNode:
+		return "a list"
+	default:
+	}
+	switch Value(node).(type) {
+	case nil:
+		return "empty"
+	case string:
+		return "text"
+	case bool:
+		return "a boolean"
+	default:
+		return "a number"
+	}
+}
+
+var fieldName = regexp.MustCompile(`^[\pL\pN_ ./-]{1,40}$`)
+
+// Printable returns a key for use in a finding. A key that does not look like a
+// name is withheld: a slip in quoting can turn part of a secret into a key.
+func Printable(key string) string {
+	if fieldName.MatchString(key) {
+		return key
+	}
+	return "(key not shown)"
+}

@@ -1,0 +1,149 @@
+package document
+
+import (
+	"encoding/json"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"slipway/internal/diag"
+)
+
+// Key identifies an object, whichever file and API version it is written in.
+type Key struct{ Group, Kind, Namespace, Name string }
+
+// String gives "Kind name" or "Kind namespace/name".
+func (k Key) String() string {
+	if k.Namespace == "" {
+		return k.Kind + " " + k.Name
+	}
+	return k.Kind + " " + k.Namespace + "/" + k.Name
+}
+
+// Object is one Kubernetes object, and where it was written.
+type Object struct {
+	Key
+	APIVersion string
+	Position   diag.Position
+	// JSON is the object as Kubernetes' own YAML reader would pass it on.
+	JSON []byte
+	// Node is the object's mapping, with its comments and order.
+	Node *yaml.Node
+}
+
+// Parse returns the objects in a YAML or JSON file, with lists of objects
+// unpacked. An object that cannot be identified is reported and left out.
+func Parse(file string, data []byte) (Set, diag.List) {
+	documents, findings := ParseNodes(file, data)
+	p := parser{file: file, findings: findings}
+	for _, document := range documents {
+		p.add(Resolve(document))
+	}
+	return p.objects, p.findings
+}
+
+type parser struct {
+	file     string
+	objects  Set
+	findings diag.List
+}
+
+func (p *parser) add(node *yaml.Node) {
+	if IsNull(node) {
+		return
+	}
+	object := &Object{Position: PositionOf(p.file, node), Node: node}
+	if node.Kind != yaml.MappingNode {
+		p.findings = append(p.findings, object.Error("", "is "+Describe(node)+", not a Kubernetes object",
+			"give it apiVersion, kind and metadata.name"))
+		return
+	}
+	if items, isList := listItems(node); isList {
+		for _, item := range items {
+			p.add(Resolve(item))
+		}
+		return
+	}
+	if findings := object.read(); len(findings) > 0 {
+		p.findings = append(p.findings, findings...)
+		return
+	}
+	p.objects = append(p.objects, object)
+}
+
+// listItems returns the items of a List, or of a typed list such as ConfigMapList.
+func listItems(node *yaml.Node) (items []*yaml.Node, isList bool) {
+	var kind string
+	var list *yaml.Node
+	eachField(node, func(field Field) {
+		switch field.Name {
+		case "kind":
+			kind = field.Value.Value
+		case "items":
+			list = field.Value
+		}
+	})
+	if list == nil || !strings.HasSuffix(kind, "List") {
+		return nil, false
+	}
+	return list.Content, list.Kind == yaml.SequenceNode || IsNull(list)
+}
+
+// read fills in the object's JSON and identity from its node.
+func (o *Object) read() diag.List {
+	o.JSON = encode(Value(o.Node))
+	var header struct {
+		APIVersion string `json:"apiVersion"`
+		Kind       string `json:"kind"`
+		Metadata   struct {
+			Name      string `json:"name"`
+			Namespace string `json:"namespace"`
+		} `json:"metadata"`
+	}
+	findings := o.Decode(&header)
+	if len(findings) > 0 {
+		return findings
+	}
+	require := func(field, value string) {
+		if value == "" {
+			findings = append(findings, o.Error(field, "is missing", "every Kubernetes object needs it"))
+		}
+	}
+	require("apiVersion", header.APIVersion)
+	require("kind", header.Kind)
+	require("metadata.name", header.Metadata.Name)
+
+	o.APIVersion = header.APIVersion
+	o.Key = Key{Kind: header.Kind, Namespace: header.Metadata.Namespace, Name: header.Metadata.Name}
+	if group, _, named := strings.Cut(header.APIVersion, "/"); named {
+		o.Group = group
+	}
+	return findings
+}
+
+// encode writes a result of Value as JSON, which ParseNodes has made sure is possible.
+func encode(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+// Locate returns the position of a field such as spec.config.storage.files[0].mode
+// or, when the object lacks it, of its nearest parent.
+func (o *Object) Locate(field string) diag.Position {
+	return PositionOf(o.Position.File, nearest(o.Node, field))
+}
+
+// Error returns an error at one of the object's fields.
+func (o *Object) Error(field, problem, fix string) diag.Finding {
+	return errorAt(o.Locate(field), field, problem, fix)
+}
+
+// Warning returns a warning at one of the object's fields.
+func (o *Object) Warning(field, problem, fix string) diag.Finding {
+	finding := o.Error(field, problem, fix)
+	finding.Severity = diag.Warning
+	return finding
+}
