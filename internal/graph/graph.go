@@ -43,6 +43,11 @@ func New[T any](name string, run func(context.Context) (T, error)) *Step[T] {
 	return step
 }
 
+// Do makes a step that is run for its effect alone.
+func Do(name string, run func(context.Context) error) *Step[struct{}] {
+	return New(name, func(ctx context.Context) (struct{}, error) { return struct{}{}, run(ctx) })
+}
+
 // From makes a step with one input.
 func From[A, T any](name string, a *Step[A], run func(context.Context, A) (T, error)) *Step[T] {
 	return New(name, func(ctx context.Context) (T, error) { return run(ctx, a.result) }).After(a)
