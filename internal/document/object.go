@@ -133,7 +133,7 @@ func encode(value any) []byte {
 // Locate returns the position of a field such as spec.config.storage.files[0].mode
 // or, when the object lacks it, of its nearest parent.
 func (o *Object) Locate(field string) diag.Position {
-	return PositionOf(o.Position.File, nearest(o.Node, field))
+	return PositionOf(o.Position.File, follow(o.Node, field))
 }
 
 // Error returns an error at one of the object's fields.

@@ -20,9 +20,9 @@ func Index(path string, i int) string {
 	return path + "[" + strconv.Itoa(i) + "]"
 }
 
-// nearest returns the key or list item that a path leads to or, where the path
+// follow returns the key or list item that a path leads to or, where the path
 // leaves the document, the last one on the way.
-func nearest(node *yaml.Node, path string) *yaml.Node {
+func follow(node *yaml.Node, path string) *yaml.Node {
 	mark := node
 	for path != "" {
 		next, rest := step(Resolve(node), path)

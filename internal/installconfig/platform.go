@@ -1,5 +1,16 @@
 package installconfig
 
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+)
+
 // PlatformName is a platform's key under `platform`.
 type PlatformName string
 
@@ -49,5 +60,58 @@ func (p Platform) Name() PlatformName {
 		return PlatformExternal
 	default:
 		return ""
+	}
+}
+
+// unsupportedPlatforms are those of openshift-install that Slipway lacks.
+var unsupportedPlatforms = []string{
+	"aws", "azure", "baremetal", "gcp", "ibmcloud", "nutanix", "openstack", "ovirt", "powervc", "powervs", "vsphere",
+}
+
+const platformFix = "`platform: {local: {}}` runs the cluster on this machine, and `platform: {none: {}}` on machines that you provide"
+
+// refusePlatform returns one finding for a file that is written for an
+// unsupported platform, where any others would be noise.
+func refusePlatform(root *yaml.Node) diag.List {
+	for _, section := range document.Fields(root) {
+		if !strings.EqualFold(section.Name, "platform") {
+			continue
+		}
+		for _, entry := range chosenPlatforms(section.Value) {
+			if name, known := matchCase(entry.Name, unsupportedPlatforms...); known {
+				return fatal(position(entry.Key), "platform."+name, "is not supported yet",
+					"use "+oneOf(fieldNames(reflect.TypeFor[Platform]()))+", or openshift-install")
+			}
+		}
+	}
+	return nil
+}
+
+// chosenPlatforms returns the entries under `platform`. A bare `none:` counts,
+// unless another entry has a value.
+func chosenPlatforms(node *yaml.Node) []document.Field {
+	entries := document.Fields(node)
+	filled := slices.DeleteFunc(slices.Clone(entries), func(f document.Field) bool { return document.IsNull(f.Value) })
+	if len(filled) > 0 {
+		return filled
+	}
+	return entries
+}
+
+func (l *loader) decodePlatform(node *yaml.Node, target reflect.Value) {
+	known := fieldNames(target.Type())
+	switch entries := chosenPlatforms(node); {
+	case node.Kind != yaml.MappingNode:
+		l.reject("platform", "is "+document.Describe(node)+", not a mapping", platformFix)
+	case len(entries) > 1:
+		l.reject("platform", "has more than one entry", "keep one of "+oneOf(known)+", and indent its settings under it")
+	case len(entries) == 1:
+		name, found := matchCase(entries[0].Name, known...)
+		if !found {
+			l.reject("platform", document.Printable(name)+" is not a known platform", "use "+oneOf(known))
+			return
+		}
+		l.source.positions["platform."+name] = position(entries[0].Key)
+		l.decode(entries[0].Value, fieldByName(target, name), "platform."+name)
 	}
 }

@@ -1,0 +1,36 @@
+package installconfig
+
+import (
+	"net/url"
+
+	"sigs.k8s.io/yaml"
+)
+
+// Embedded returns the install-config that the cluster keeps in the ConfigMap
+// cluster-config-v1. Operators read it, so it has only fields that OpenShift
+// knows; a ConfigMap is not secret, so it has no credentials.
+func (c *Config) Embedded() ([]byte, error) {
+	public := *c
+	public.PullSecret = ""
+	public.ControlPlane = ControlPlane{MachinePool: c.ControlPlane.MachinePool}
+	if c.Platform.Local != nil {
+		public.Platform = Platform{None: &None{}}
+	}
+	if c.Proxy != nil {
+		public.Proxy = &Proxy{
+			HTTPProxy:  withoutUser(c.Proxy.HTTPProxy),
+			HTTPSProxy: withoutUser(c.Proxy.HTTPSProxy),
+			NoProxy:    c.Proxy.NoProxy,
+		}
+	}
+	return yaml.Marshal(public)
+}
+
+func withoutUser(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	parsed.User = nil
+	return parsed.String()
+}

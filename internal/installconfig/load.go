@@ -1,0 +1,144 @@
+package installconfig
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/release"
+)
+
+// The limits on an install-config.
+const (
+	// MaxSize is the most bytes that it may hold. The cluster keeps its copy in
+	// a ConfigMap, which holds no more.
+	MaxSize = 1 << 20
+	// MaxItems is the most items that one of its lists may hold.
+	MaxItems = 1000
+)
+
+// Options are the facts from outside the file that its meaning depends on.
+type Options struct {
+	// Version is the release to install. Zero means release.Default.
+	Version release.Version
+	// HostArchitecture is this machine's, which local nodes share. Empty means this program's.
+	HostArchitecture Architecture
+	// AllowUnknownFields makes an unknown field a warning, not an error.
+	AllowUnknownFields bool
+}
+
+// Load reads, completes and checks an install-config. It returns every finding
+// at once, and a Config only when none of them is an error.
+func Load(data []byte, opts Options) (*Config, diag.List) {
+	root, findings := parse(data)
+	if len(findings) > 0 {
+		return nil, findings
+	}
+	if refusal := refusePlatform(root); len(refusal) > 0 {
+		return nil, refusal
+	}
+	opts.Version = cmp.Or(opts.Version, release.Default)
+	opts.HostArchitecture = cmp.Or(opts.HostArchitecture, Architecture(runtime.GOARCH))
+	l := loader{
+		Config:     &Config{source: source{positions: map[string]diag.Position{}, older: map[string]string{}}},
+		opts:       opts,
+		unreadable: map[string]bool{},
+		misplaced:  map[string]bool{},
+	}
+	l.decode(root, reflect.ValueOf(l.Config).Elem(), "")
+	l.normalize()
+	l.setDefaults()
+	l.validate()
+	if l.findings.Err() != nil {
+		return nil, l.findings
+	}
+	return l.Config, l.findings
+}
+
+// parse returns the mapping that is the file's only document.
+func parse(data []byte) (*yaml.Node, diag.List) {
+	file := diag.Position{File: FileName}
+	if len(data) > MaxSize {
+		return nil, fatal(file, "", fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20),
+			"keep only the certificates that you need in additionalTrustBundle")
+	}
+	documents, findings := document.ParseNodes(FileName, data)
+	switch documents = slices.DeleteFunc(documents, document.IsNull); {
+	case len(findings) > 0:
+		return nil, findings
+	case len(documents) == 0:
+		return nil, fatal(file, "", "is empty", "it needs apiVersion, metadata.name, baseDomain and platform")
+	case len(documents) > 1:
+		return nil, fatal(position(documents[1]), "", "holds a second YAML document", "remove it, or the --- above it")
+	}
+	root := document.Resolve(documents[0])
+	if root.Kind != yaml.MappingNode {
+		return nil, fatal(position(root), "", "is "+document.Describe(root), "make it a mapping that starts with `apiVersion: v1`")
+	}
+	return root, nil
+}
+
+func fatal(at diag.Position, field, problem, fix string) diag.List {
+	return diag.List{{Position: at, Severity: diag.Error, Field: field, Problem: problem, Fix: fix}}
+}
+
+func position(node *yaml.Node) diag.Position { return document.PositionOf(FileName, node) }
+
+// loader carries a Config through the steps of Load, and collects their findings.
+type loader struct {
+	*Config
+	opts     Options
+	findings diag.List
+	// unreadable holds the fields that could not be decoded. Further findings
+	// about them would only repeat the first.
+	unreadable map[string]bool
+	// misplaced holds the fields that an unknown one probably stands for. They
+	// are not also reported as missing.
+	misplaced map[string]bool
+}
+
+func (l *loader) fail(field, problem, fix string) { l.report(diag.Error, field, problem, fix) }
+func (l *loader) warn(field, problem, fix string) { l.report(diag.Warning, field, problem, fix) }
+
+func (l *loader) report(severity diag.Severity, field, problem, fix string) {
+	field = l.source.spelling(field)
+	for path := range lineage(field) {
+		if l.unreadable[path] || l.misplaced[path] && !l.isSet(path) {
+			return
+		}
+	}
+	l.findings = append(l.findings,
+		diag.Finding{Position: l.Locate(field), Severity: severity, Field: field, Problem: problem, Fix: fix})
+}
+
+// isSet reports whether the file gives a field a readable value.
+func (l *loader) isSet(field string) bool {
+	_, present := l.source.positions[field]
+	return present && !l.unreadable[field]
+}
+
+// oneOf words a choice as "a, b or c".
+func oneOf(choices []string) string {
+	last := len(choices) - 1
+	if last < 1 {
+		return strings.Join(choices, "")
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}
+
+// matchCase returns the name that text spells in any letter case or, failing that, text.
+func matchCase(text string, names ...string) (name string, found bool) {
+	for _, name := range names {
+		if strings.EqualFold(strings.TrimSpace(text), name) {
+			return name, true
+		}
+	}
+	return text, false
+}

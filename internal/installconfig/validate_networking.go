@@ -1,0 +1,224 @@
+package installconfig
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+)
+
+// CheckNetworking checks networks against this cluster's platform and size. Load
+// runs it on the file's own; run it again on ranges edited in a manifest. The
+// findings have no position, and their fields are relative to n, such as
+// clusterNetwork[0].cidr.
+func (c *Config) CheckNetworking(n Networking) diag.List {
+	check := networkCheck{Networking: &n, workers: c.Workers(), nodes: c.Masters() + c.Arbiters() + c.Workers()}
+	if !check.wellFormed() {
+		return check.findings
+	}
+	if c.Platform.Local != nil {
+		check.local()
+	} else {
+		check.openShift()
+	}
+	check.disjoint()
+	return check.findings
+}
+
+type networkCheck struct {
+	*Networking
+	workers, nodes int
+	findings       diag.List
+}
+
+func (c *networkCheck) fail(field, problem, fix string) {
+	c.findings = append(c.findings, diag.Finding{Severity: diag.Error, Field: field, Problem: problem, Fix: fix})
+}
+
+// addressRange is a range with its name in findings and, if the file sets it, its field.
+type addressRange struct {
+	netip.Prefix
+	name, field string
+}
+
+func (r addressRange) String() string { return r.name + " " + r.Prefix.String() }
+
+func (n *Networking) machineRanges() []addressRange {
+	ranges := make([]addressRange, len(n.MachineNetwork))
+	for i, entry := range n.MachineNetwork {
+		ranges[i] = addressRange{entry.CIDR, "the machine network", document.Index("machineNetwork", i) + ".cidr"}
+	}
+	return ranges
+}
+
+func (n *Networking) serviceRanges() []addressRange {
+	ranges := make([]addressRange, len(n.ServiceNetwork))
+	for i, prefix := range n.ServiceNetwork {
+		ranges[i] = addressRange{prefix, "the service network", document.Index("serviceNetwork", i)}
+	}
+	return ranges
+}
+
+func (n *Networking) clusterRanges() []addressRange {
+	ranges := make([]addressRange, len(n.ClusterNetwork))
+	for i, entry := range n.ClusterNetwork {
+		ranges[i] = addressRange{entry.CIDR, "the cluster network", document.Index("clusterNetwork", i) + ".cidr"}
+	}
+	return ranges
+}
+
+func (n *Networking) joinRanges() []addressRange {
+	if subnet, set := n.JoinSubnet(); set {
+		return []addressRange{{subnet, "the join subnet", "ovnKubernetesConfig.ipv4.internalJoinSubnet"}}
+	}
+	return nil
+}
+
+func (n *Networking) allRanges() []addressRange {
+	return slices.Concat(n.machineRanges(), n.serviceRanges(), n.clusterRanges(), n.joinRanges())
+}
+
+// rangeList is one of the three networks.
+type rangeList struct {
+	field  string
+	ranges []addressRange
+}
+
+func (n *Networking) lists() []rangeList {
+	return []rangeList{
+		{"machineNetwork", n.machineRanges()},
+		{"serviceNetwork", n.serviceRanges()},
+		{"clusterNetwork", n.clusterRanges()},
+	}
+}
+
+// wellFormed reports whether every range is there to be compared with the others.
+func (c *networkCheck) wellFormed() bool {
+	complete := true
+	for _, list := range c.lists() {
+		if len(list.ranges) == 0 {
+			c.fail(list.field, "is empty", "add a range")
+			complete = false
+		}
+	}
+	for _, r := range c.allRanges() {
+		switch {
+		case !r.IsValid():
+			c.fail(r.field, "is missing", "add a range such as 10.0.0.0/16")
+			complete = false
+		case r.Masked().Addr().IsUnspecified():
+			c.fail(r.field, r.Prefix.String()+" starts at the zero address", "use a range of real addresses")
+			complete = false
+		case r.Prefix != r.Masked():
+			c.fail(r.field, r.Prefix.String()+" does not start at its range's first address", "write "+r.Masked().String())
+		}
+	}
+	return complete
+}
+
+// disjoint blames each overlap on the later range, so that the machine network,
+// which is rarely the user's to choose, is never the one to move.
+func (c *networkCheck) disjoint() {
+	ranges := c.allRanges()
+	for i, r := range ranges {
+		c.overlap(r, ranges[:i], "choose a range that no other network uses")
+	}
+}
+
+func (c *networkCheck) avoid(reserved []addressRange, fix string) {
+	for _, r := range c.allRanges() {
+		c.overlap(r, reserved, fix)
+	}
+}
+
+func (c *networkCheck) overlap(r addressRange, others []addressRange, fix string) {
+	if i := slices.IndexFunc(others, func(other addressRange) bool { return r.Overlaps(other.Prefix) }); i >= 0 {
+		c.fail(r.field, fmt.Sprintf("%s overlaps %s", r.Prefix, others[i]), fix)
+	}
+}
+
+func (c *networkCheck) serviceSizes(minHostBits int) {
+	const maxHostBits = 20 // kube-apiserver refuses a larger range.
+	for _, r := range c.serviceRanges() {
+		if bits := r.Addr().BitLen(); r.Bits() < bits-maxHostBits || r.Bits() > bits-minHostBits {
+			c.fail(r.field, r.Prefix.String()+" is not a size that the service network can have",
+				fmt.Sprintf("use a prefix from /%d to /%d", bits-maxHostBits, bits-minHostBits))
+		}
+	}
+}
+
+// hostPrefixes checks how the cluster network is shared out, and reports whether it can be.
+func (c *networkCheck) hostPrefixes(maxIPv4 int) bool {
+	before := len(c.findings)
+	firstIPv4 := slices.IndexFunc(c.ClusterNetwork, func(e ClusterNetworkEntry) bool { return e.CIDR.Addr().Is4() })
+	for i, entry := range c.ClusterNetwork {
+		field, is4 := document.Index("clusterNetwork", i)+".hostPrefix", entry.CIDR.Addr().Is4()
+		switch prefix := entry.HostPrefix; {
+		case prefix == 0 && c.NetworkType != OVNKubernetes && c.NetworkType != Routed:
+			// Other plugins may share the range out in their own way.
+		case prefix == 0:
+			c.fail(field, "is missing", "give the prefix length of each node's share, such as 23, or 64 for IPv6")
+		case !is4 && prefix != 64:
+			c.fail(field, fmt.Sprintf("gives each node a /%d", prefix), "IPv6 needs a /64")
+		case prefix < entry.CIDR.Bits():
+			c.fail(field, fmt.Sprintf("gives each node a /%d, which is more than all of %s", prefix, entry.CIDR),
+				"use a longer host prefix, or a larger range")
+		case is4 && prefix > maxIPv4:
+			c.fail(field, fmt.Sprintf("gives each node a /%d, which is too small for its pods", prefix), fmt.Sprintf("give it at least a /%d", maxIPv4))
+		case is4 && prefix != c.ClusterNetwork[firstIPv4].HostPrefix:
+			c.fail(field, "differs from the first IPv4 entry's", "use the same for all")
+		}
+	}
+	return len(c.findings) == before
+}
+
+// subnets returns how many nodes the cluster network has room for in one IP family.
+func (n *Networking) subnets(f family) int {
+	total := 0
+	for _, entry := range n.ClusterNetwork {
+		if familyOf(entry.CIDR) == f {
+			total += count(entry.HostPrefix - entry.CIDR.Bits())
+		}
+	}
+	return total
+}
+
+func (c *networkCheck) podSubnets(need int) {
+	for _, f := range families(c.clusterRanges()) {
+		if have := c.subnets(f); have < need {
+			c.fail("clusterNetwork", fmt.Sprintf("has %s subnets for %d of the %d nodes that it must hold", f, have, need),
+				"use a larger range, or a longer hostPrefix")
+		}
+	}
+}
+
+// count returns how many values fit in some bits, capped far above any cluster's size.
+func count(bits int) int { return 1 << min(bits, 40) }
+
+// family is an IP version.
+type family string
+
+const (
+	ipv4 family = "IPv4"
+	ipv6 family = "IPv6"
+)
+
+func familyOf(prefix netip.Prefix) family {
+	if prefix.Addr().Is4() {
+		return ipv4
+	}
+	return ipv6
+}
+
+// families returns the IP versions of some ranges, in order of first use.
+func families(ranges []addressRange) []family {
+	var found []family
+	for _, r := range ranges {
+		if f := familyOf(r.Prefix); !slices.Contains(found, f) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
