@@ -1,0 +1,188 @@
+package merge
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+)
+
+// Replacements maps nodes that were parsed from a file to what takes their place.
+// A nil replacement removes a document or a list item.
+type Replacements map[*yaml.Node]*yaml.Node
+
+// IsJSON reports whether a file's name says that it must hold JSON.
+func IsJSON(file string) bool {
+	extension := path.Ext(file)
+	return extension == ".json" || extension == ".ign"
+}
+
+// Rewrite returns a file's content with some nodes replaced. Aliases are written
+// out. A comment whose field is gone moves to the end of the file.
+func Rewrite(file string, data []byte, replacements Replacements) ([]byte, error) {
+	originals, findings := document.ParseNodes(file, data)
+	if len(findings) > 0 {
+		return nil, findings
+	}
+	c := copier{replacements: map[spot]*yaml.Node{}}
+	for old, replacement := range replacements {
+		c.replacements[spotOf(document.Resolve(old))] = replacement
+	}
+	if IsJSON(file) {
+		return rewriteJSON(c.documents(originals), bytes.ContainsRune(bytes.TrimSpace(data), '\n'))
+	}
+	rewritten, written := encodeYAML(c.documents(originals))
+	if written == nil {
+		// The library cannot write every mix of styles and comments that it can read.
+		c.plain = true
+		rewritten, written = encodeYAML(c.documents(originals))
+	}
+	if written == nil {
+		return nil, diag.List{{
+			Position: diag.Position{File: file}, Severity: diag.Error,
+			Problem: "cannot be written back with the same meaning", Fix: "remove its YAML tags and unusual keys",
+		}}
+	}
+	for _, comment := range missing(comments(originals), comments(written)) {
+		rewritten = append(rewritten, comment+"\n"...)
+	}
+	return rewritten, nil
+}
+
+// spot identifies a node across two readings of one file.
+type spot struct {
+	line, column int
+	kind         yaml.Kind
+}
+
+func spotOf(node *yaml.Node) spot { return spot{node.Line, node.Column, node.Kind} }
+
+// copier copies nodes, making replacements and writing out aliases, whose anchors
+// may be among what is replaced.
+type copier struct {
+	replacements map[spot]*yaml.Node
+	// plain drops comments and styles.
+	plain bool
+}
+
+func (c copier) documents(originals []*yaml.Node) []*yaml.Node {
+	var documents []*yaml.Node
+	for _, original := range originals {
+		if root := c.copy(original.Content[0]); root != nil && !document.IsNull(root) {
+			wrapper := c.bare(original)
+			wrapper.Content = []*yaml.Node{root}
+			documents = append(documents, wrapper)
+		}
+	}
+	return documents
+}
+
+func (c copier) copy(node *yaml.Node) *yaml.Node {
+	node = document.Resolve(node)
+	if replacement, replaced := c.replacements[spotOf(node)]; replaced {
+		if replacement == nil {
+			return nil
+		}
+		// Positions in a replacement may be those of another file.
+		return copier{plain: c.plain}.copy(replacement)
+	}
+	duplicate := c.bare(node)
+	if node.Kind == yaml.SequenceNode {
+		for _, item := range node.Content {
+			if item = c.copy(item); item != nil {
+				duplicate.Content = append(duplicate.Content, item)
+			}
+		}
+	}
+	for _, field := range document.Fields(node) {
+		if value := c.copy(field.Value); value != nil {
+			duplicate.Content = append(duplicate.Content, c.bare(document.Resolve(field.Key)), value)
+		}
+	}
+	return duplicate
+}
+
+// bare copies a node without its children.
+func (c copier) bare(node *yaml.Node) *yaml.Node {
+	if !c.plain {
+		duplicate := *node
+		duplicate.Anchor, duplicate.Content = "", nil
+		return &duplicate
+	}
+	if node.Kind != yaml.ScalarNode {
+		return &yaml.Node{Kind: node.Kind}
+	}
+	if text, isText := document.Value(node).(string); isText {
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: text}
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: canonical(node)}
+}
+
+// encodeYAML writes documents and reads them back. It returns nothing unless they
+// still mean the same.
+func encodeYAML(documents []*yaml.Node) (data []byte, written []*yaml.Node) {
+	if len(documents) == 0 {
+		return nil, []*yaml.Node{}
+	}
+	data, err := yaml.Dump(documents, yaml.WithAllDocuments(), yaml.WithLineWidth(-1))
+	if err != nil {
+		return nil, nil
+	}
+	written, _ = document.ParseNodes("", data)
+	if !slices.EqualFunc(documents, written, Equal) {
+		return nil, nil
+	}
+	return data, written
+}
+
+func rewriteJSON(documents []*yaml.Node, indented bool) ([]byte, error) {
+	encoded := make([][]byte, len(documents))
+	for i, node := range documents {
+		var err error
+		if encoded[i], err = encodeJSON(node, indented || len(documents) > 1); err != nil {
+			return nil, err
+		}
+	}
+	return bytes.Join(encoded, []byte("---\n")), nil
+}
+
+// Commented reports whether the YAML in mine has a comment that base lacks.
+func Commented(base, mine []byte) bool {
+	if bytes.Equal(base, mine) || !bytes.ContainsRune(mine, '#') {
+		return false
+	}
+	baseDocuments, _ := document.ParseNodes("", base)
+	myDocuments, _ := document.ParseNodes("", mine)
+	return len(missing(comments(myDocuments), comments(baseDocuments))) > 0
+}
+
+// comments lists the lines of all comments in and below some nodes.
+func comments(nodes []*yaml.Node) []string {
+	var lines []string
+	for _, node := range nodes {
+		for line := range strings.Lines(node.HeadComment + "\n" + node.LineComment + "\n" + node.FootComment) {
+			if line = strings.TrimSpace(line); line != "" {
+				lines = append(lines, line)
+			}
+		}
+		lines = append(lines, comments(node.Content)...)
+	}
+	return lines
+}
+
+// missing returns the lines that others lacks, counting repeats.
+func missing(lines, others []string) []string {
+	count := map[string]int{}
+	for _, line := range others {
+		count[line]++
+	}
+	return slices.DeleteFunc(lines, func(line string) bool {
+		count[line]--
+		return count[line] >= 0
+	})
+}

@@ -1,0 +1,132 @@
+package workdir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+)
+
+var (
+	manifestDirs       = []string{"cluster-api", "cluster-api/machines", "manifests", "openshift"}
+	manifestExtensions = []string{".yaml", ".yml", ".json"}
+)
+
+func hasManifestExtension(file string) bool {
+	return slices.Contains(manifestExtensions, path.Ext(file))
+}
+
+func isManifest(file string) bool {
+	return slices.Contains(manifestDirs, path.Dir(file)) && hasManifestExtension(file)
+}
+
+// manifest is a parsed file.
+type manifest struct {
+	path     string
+	data     []byte
+	objects  document.Set
+	findings diag.List
+}
+
+// listing is what the manifest directories hold.
+type listing struct {
+	// dirs are those that exist.
+	dirs  []string
+	paths []string
+	// strays report whatever else is there.
+	strays diag.List
+}
+
+func (p *Plan) list() (*listing, error) {
+	if p.listed != nil {
+		return p.listed, nil
+	}
+	listed := &listing{}
+	for _, dir := range manifestDirs {
+		entries, err := os.ReadDir(p.store.path(dir))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, p.store.failed("read", dir, err)
+		}
+		listed.dirs = append(listed.dirs, dir)
+		for _, entry := range entries {
+			listed.add(p.store, path.Join(dir, entry.Name()))
+		}
+	}
+	p.listed = listed
+	return listed, nil
+}
+
+func (l *listing) add(store store, file string) {
+	if isLitter(path.Base(file)) || slices.Contains(manifestDirs, file) {
+		return
+	}
+	info, err := os.Stat(store.path(file))
+	switch {
+	case err != nil:
+		l.strays = append(l.strays, errorIn(file, "cannot be read: "+cause(err).Error(), "if it is a link, correct or remove it"))
+	case info.IsDir():
+		l.strays = append(l.strays, errorIn(file, "is a directory, and nothing in it would be installed",
+			fmt.Sprintf("move its manifests up into %s/, and remove it", path.Dir(file))))
+	case !hasManifestExtension(file):
+		l.strays = append(l.strays, stray(store, file))
+	case info.Size() > document.MaxSize:
+		l.strays = append(l.strays, errorIn(file, fmt.Sprintf("is larger than the limit of %d MiB", document.MaxSize>>20), "split it into smaller files"))
+	default:
+		l.paths = append(l.paths, file)
+	}
+}
+
+// isLitter recognises hidden files and the backups that editors and patch leave.
+func isLitter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || strings.HasSuffix(name, "~") ||
+		slices.Contains([]string{".bak", ".orig", ".swp"}, path.Ext(name))
+}
+
+// stray reports a file with another extension. It is an error where the file was
+// plainly meant to be installed.
+func stray(store store, file string) diag.Finding {
+	extension := strings.ToLower(path.Ext(file))
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	switch {
+	case extension == unappliedSuffix:
+		return errorIn(file, "holds edits that an interrupted command could not put in place",
+			"give it a name that ends in .yaml, or remove it")
+	case extension == ".bu" || extension == ".butane":
+		if slices.ContainsFunc(manifestExtensions, func(extension string) bool { return exists(store.path(stem + extension)) }) {
+			return warningIn(file, "is not installed, only the manifest beside it", "keep Butane sources in another directory")
+		}
+		return errorIn(file, "is a Butane config, which would not be installed",
+			fmt.Sprintf("convert it with butane to %s.yaml", path.Base(stem)))
+	case slices.Contains(manifestExtensions, extension), hasManifestExtension(stem) && extension == ".txt":
+		return errorIn(file, "would not be installed under this name", "end its name in .yaml, .yml or .json, in lower case")
+	}
+	return warningIn(file, "is not installed, because its name does not end in .yaml, .yml or .json", "rename it, or move it elsewhere")
+}
+
+// currentManifests parses the manifests on disk, in the order of their paths.
+func (p *Plan) currentManifests() ([]*manifest, error) {
+	listed, err := p.list()
+	if err != nil {
+		return nil, err
+	}
+	var manifests []*manifest
+	for _, path := range listed.paths {
+		found, err := p.current(path)
+		if err != nil {
+			return nil, err
+		}
+		if found != nil {
+			manifests = append(manifests, p.parse(path, found.data))
+		}
+	}
+	return manifests, nil
+}

@@ -1,0 +1,190 @@
+package workdir
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/merge"
+)
+
+// File is a newly generated file.
+type File struct {
+	Path string
+	Data []byte
+	// Secret files are for their owner only.
+	Secret bool
+	// OnDelete is for manifests. Any other file is always written again.
+	OnDelete Deletion
+}
+
+// Deletion says what it means when the user has deleted a generated manifest.
+// When its whole directory is missing, it is written again regardless.
+type Deletion int
+
+const (
+	// StaysDeleted respects the deletion.
+	StaysDeleted Deletion = iota
+	// Required makes the deletion an error that names the file.
+	Required
+	// WrittenAgain brings the file back.
+	WrittenAgain
+)
+
+// Effective is a file with the user's edits: what later steps must read.
+type Effective struct {
+	Path string
+	// Data is exactly what was generated unless Edited, even if the user has
+	// reformatted the file.
+	Data []byte
+	// Edited is true when the user has changed the file's meaning or comments, or
+	// has supplied the file.
+	Edited bool
+}
+
+// Plan is a set of changes to a directory, held in memory. It reads each of the
+// user's files once, and its methods may be called concurrently.
+type Plan struct {
+	store      store
+	origin     stored
+	onConflict merge.Resolution
+
+	mutex sync.Mutex
+	// bases are the origin's, or none in a fresh start.
+	bases bases
+	// read holds the files as they were found; nil stands for no file.
+	read   map[string]*content
+	parsed map[parseKey]*manifest
+	listed *listing
+
+	archive   string
+	fresh     outcome
+	manifests *outcome
+	files     map[string]*outcome
+}
+
+// outcome is what one merge decided.
+type outcome struct {
+	// changes are by path.
+	changes   map[string]change
+	bases     bases
+	findings  diag.List
+	histories []history
+}
+
+func newOutcome() *outcome { return &outcome{changes: map[string]change{}, bases: bases{}} }
+
+// change is what a path should hold: nil for no file.
+type change struct {
+	*content
+	// bases and moved are as in step.
+	bases []string
+	moved bool
+}
+
+func newPlan(store store, origin stored, onConflict merge.Resolution) *Plan {
+	return &Plan{
+		store: store, origin: origin, onConflict: onConflict, bases: origin.bases,
+		read: map[string]*content{}, parsed: map[parseKey]*manifest{}, files: map[string]*outcome{},
+	}
+}
+
+// Findings returns the conflicts, the required manifests that were deleted, and
+// what is among the manifests without being one. Errors among them stop a commit.
+func (p *Plan) Findings() diag.List {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	var findings diag.List
+	for _, outcome := range p.outcomes() {
+		findings = append(findings, outcome.findings...)
+	}
+	return findings
+}
+
+// Archive returns the directory to which a fresh start moves the old files. It is
+// empty for other plans, and when there is nothing to move.
+func (p *Plan) Archive() string { return p.archive }
+
+// outcomes come in the order in which they override each other.
+func (p *Plan) outcomes() []*outcome {
+	outcomes := []*outcome{&p.fresh}
+	if p.manifests != nil {
+		outcomes = append(outcomes, p.manifests)
+	}
+	for _, path := range slices.Sorted(maps.Keys(p.files)) {
+		outcomes = append(outcomes, p.files[path])
+	}
+	return outcomes
+}
+
+// onDisk returns a file as it was when first asked for, or nil if there was none.
+func (p *Plan) onDisk(path string) (*content, error) {
+	if found, known := p.read[path]; known {
+		return found, nil
+	}
+	found, err := p.store.read(path)
+	if err != nil {
+		return nil, err
+	}
+	p.read[path] = found
+	return found, nil
+}
+
+// current is onDisk, less what a fresh start takes away.
+func (p *Plan) current(path string) (*content, error) {
+	if change, changed := p.fresh.changes[path]; changed {
+		return change.content, nil
+	}
+	return p.onDisk(path)
+}
+
+// writes lists what differs from the disk. A path that was never read was not there.
+func (p *Plan) writes() []write {
+	changes := map[string]change{}
+	for _, outcome := range p.outcomes() {
+		maps.Copy(changes, outcome.changes)
+	}
+	var writes []write
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
+		change, before := changes[path], p.read[path]
+		if change.same(before) {
+			continue
+		}
+		writes = append(writes, write{step{
+			Path: path, Before: before.digest(), After: change.digest(),
+			Bases: append([]string{path}, change.bases...), Moved: change.moved,
+			Private: within(path, authDir) || within(path, p.archive),
+		}, change.content})
+	}
+	return writes
+}
+
+// nextBases keeps the base of every file that this plan has not generated, unless
+// it is a manifest that the latest MergeManifests left out.
+func (p *Plan) nextBases() bases {
+	next := bases{}
+	for path, data := range p.bases {
+		if p.manifests == nil || !isManifest(path) {
+			next[path] = data
+		}
+	}
+	for _, outcome := range p.outcomes() {
+		maps.Copy(next, outcome.bases)
+	}
+	return next
+}
+
+type parseKey struct{ path, data string }
+
+// parse reads a manifest, once for each content that its path has.
+func (p *Plan) parse(path string, data []byte) *manifest {
+	if known := p.parsed[parseKey{path, string(data)}]; known != nil {
+		return known
+	}
+	parsed := &manifest{path: path, data: data}
+	parsed.objects, parsed.findings = document.Parse(path, data)
+	p.parsed[parseKey{path, string(data)}] = parsed
+	return parsed
+}
