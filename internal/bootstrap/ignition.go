@@ -9,6 +9,9 @@ import (
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
 )
 
+// AssetDir is where the bootstrap node keeps the manifest directories and what goes with them.
+const AssetDir = "/opt/openshift/"
+
 // Config returns an empty config, in the spec version that every supported boot image reads.
 func Config() ignition.Config {
 	return ignition.Config{Ignition: ignition.Ignition{Version: ignition.MaxVersion.String()}}

@@ -56,4 +56,6 @@ type Bootstrap struct {
 	Ignition ignition.Config
 	// Kubeconfig is the administrator's.
 	Kubeconfig []byte
+	// Warning is what the user must know before booting from this, if anything.
+	Warning string
 }

@@ -1,0 +1,127 @@
+package manifests
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"slipway/internal/installconfig"
+	"slipway/internal/release"
+)
+
+func configType(kind string) metav1.TypeMeta { return typeMeta(configv1.GroupVersion, kind) }
+
+func clusterVersion(config *installconfig.Config, clusterID string, version release.Version) Manifest {
+	spec := configv1.ClusterVersionSpec{ClusterID: configv1.ClusterID(clusterID)}
+	if config.Platform.Local == nil {
+		spec.Channel = "stable-" + version.String()
+	}
+	if chosen := config.Capabilities; chosen != nil {
+		spec.Capabilities = &configv1.ClusterVersionCapabilitiesSpec{
+			BaselineCapabilitySet:         configv1.ClusterVersionCapabilitySet(chosen.BaselineCapabilitySet),
+			AdditionalEnabledCapabilities: convert[configv1.ClusterVersionCapability](chosen.AdditionalEnabledCapabilities),
+		}
+	}
+	return Manifest{Path: ClusterVersionPath, Required: true, Object: &configv1.ClusterVersion{
+		TypeMeta:   configType("ClusterVersion"),
+		ObjectMeta: metav1.ObjectMeta{Namespace: "openshift-cluster-version", Name: "version"},
+		Spec:       spec,
+	}}
+}
+
+func dns(config *installconfig.Config) Manifest {
+	return Manifest{Path: DNSPath, Required: true, Object: &configv1.DNS{
+		TypeMeta: configType("DNS"), ObjectMeta: singleton,
+		Spec: configv1.DNSSpec{BaseDomain: config.Domain()},
+	}}
+}
+
+func featureGate(config *installconfig.Config) Manifest {
+	selection := configv1.FeatureGateSelection{FeatureSet: configv1.FeatureSet(config.FeatureSet)}
+	if config.FeatureSet == installconfig.CustomNoUpgrade {
+		custom := &configv1.CustomFeatureGates{}
+		for _, gate := range config.FeatureGates {
+			name, value, _ := strings.Cut(gate, "=")
+			if enabled, _ := strconv.ParseBool(value); enabled {
+				custom.Enabled = append(custom.Enabled, configv1.FeatureGateName(name))
+			} else {
+				custom.Disabled = append(custom.Disabled, configv1.FeatureGateName(name))
+			}
+		}
+		selection.CustomNoUpgrade = custom
+	}
+	return Manifest{Path: FeatureGatePath, Required: true, Object: &configv1.FeatureGate{
+		TypeMeta: configType("FeatureGate"), ObjectMeta: singleton,
+		Spec: configv1.FeatureGateSpec{FeatureGateSelection: selection},
+	}}
+}
+
+// APIHost is the name by which users reach the API.
+func APIHost(config *installconfig.Config) string { return "api." + config.Domain() }
+
+// InternalAPIHost is the name by which nodes reach the API and the config server.
+func InternalAPIHost(config *installconfig.Config) string { return "api-int." + config.Domain() }
+
+// APIURL is the address of the API at one of its names.
+func APIURL(host string) string { return "https://" + host + ":6443" }
+
+func infrastructure(config *installconfig.Config, infraID string, topology configv1.TopologyMode) Manifest {
+	spec := configv1.PlatformSpec{Type: configv1.NonePlatformType}
+	status := configv1.PlatformStatus{Type: configv1.NonePlatformType}
+	if external := config.Platform.External; external != nil {
+		spec.Type, status.Type = configv1.ExternalPlatformType, configv1.ExternalPlatformType
+		spec.External = &configv1.ExternalPlatformSpec{PlatformName: external.PlatformName}
+		status.External = &configv1.ExternalPlatformStatus{CloudControllerManager: configv1.CloudControllerManagerStatus{
+			State: cmp.Or(configv1.CloudControllerManagerState(external.CloudControllerManager), configv1.CloudControllerManagerNone),
+		}}
+	}
+	return Manifest{Path: InfrastructurePath, Required: true, Object: &configv1.Infrastructure{
+		TypeMeta: configType("Infrastructure"), ObjectMeta: singleton,
+		Spec: configv1.InfrastructureSpec{PlatformSpec: spec},
+		Status: configv1.InfrastructureStatus{
+			InfrastructureName:     infraID,
+			Platform:               status.Type, //nolint:staticcheck // Deprecated, but operators still fall back on it.
+			PlatformStatus:         &status,
+			APIServerURL:           APIURL(APIHost(config)),
+			APIServerInternalURL:   APIURL(InternalAPIHost(config)),
+			ControlPlaneTopology:   controlPlaneTopology(config),
+			InfrastructureTopology: topology,
+			CPUPartitioning:        cmp.Or(configv1.CPUPartitioningMode(config.CPUPartitioningMode), configv1.CPUPartitioningNone),
+		},
+	}}
+}
+
+func ingress(config *installconfig.Config) Manifest {
+	// A lone master has no load balancer in front of it, so the routers stay where DNS points.
+	placement := configv1.DefaultPlacementWorkers
+	if config.Masters() == 1 && config.Platform.External == nil {
+		placement = configv1.DefaultPlacementControlPlane
+	}
+	return Manifest{Path: "manifests/cluster-ingress-02-config.yml", Object: &configv1.Ingress{
+		TypeMeta: configType("Ingress"), ObjectMeta: singleton,
+		Spec:   configv1.IngressSpec{Domain: "apps." + config.Domain()},
+		Status: configv1.IngressStatus{DefaultPlacement: placement},
+	}}
+}
+
+func scheduler(config *installconfig.Config) Manifest {
+	schedulable := config.Workers() == 0
+	if chosen := config.ControlPlane.Schedulable; chosen != nil {
+		schedulable = *chosen
+	}
+	return Manifest{Path: "manifests/cluster-scheduler-02-config.yml", Object: &configv1.Scheduler{
+		TypeMeta: configType("Scheduler"), ObjectMeta: singleton,
+		Spec: configv1.SchedulerSpec{MastersSchedulable: schedulable},
+	}}
+}
+
+func convert[To ~string](texts []string) []To {
+	var converted []To
+	for _, text := range texts {
+		converted = append(converted, To(text))
+	}
+	return converted
+}

@@ -1,0 +1,43 @@
+package manifests
+
+import (
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1alpha1 "github.com/openshift/api/operator/v1alpha1"
+
+	"slipway/internal/installconfig"
+)
+
+func mirrors(config *installconfig.Config) []Manifest {
+	switch {
+	case len(config.ImageDigestSources) > 0:
+		return []Manifest{digestMirrorSet(config.ImageDigestSources)}
+	case len(config.ImageContentSources) > 0:
+		return []Manifest{contentSourcePolicy(config.ImageContentSources)}
+	default:
+		return nil
+	}
+}
+
+func digestMirrorSet(sources []installconfig.Mirror) Manifest {
+	set := &configv1.ImageDigestMirrorSet{TypeMeta: configType("ImageDigestMirrorSet"), ObjectMeta: named("", "image-digest-mirror")}
+	for _, source := range sources {
+		entry := configv1.ImageDigestMirrors{
+			Source:             source.Source,
+			Mirrors:            convert[configv1.ImageMirror](source.Mirrors),
+			MirrorSourcePolicy: configv1.MirrorSourcePolicy(source.SourcePolicy),
+		}
+		set.Spec.ImageDigestMirrors = append(set.Spec.ImageDigestMirrors, entry)
+	}
+	return Manifest{Path: "manifests/image-digest-mirror-set.yaml", Object: set}
+}
+
+func contentSourcePolicy(sources []installconfig.Mirror) Manifest {
+	policy := &operatorv1alpha1.ImageContentSourcePolicy{
+		TypeMeta: typeMeta(operatorv1alpha1.GroupVersion, "ImageContentSourcePolicy"), ObjectMeta: named("", "image-policy"),
+	}
+	for _, source := range sources {
+		entry := operatorv1alpha1.RepositoryDigestMirrors{Source: source.Source, Mirrors: source.Mirrors}
+		policy.Spec.RepositoryDigestMirrors = append(policy.Spec.RepositoryDigestMirrors, entry)
+	}
+	return Manifest{Path: "manifests/image-content-source-policy.yaml", Object: policy}
+}

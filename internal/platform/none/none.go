@@ -1,0 +1,51 @@
+// Package none is the platform for machines that the user provides, which run
+// an OpenShift release. It serves both "none" and "external".
+package none
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/manifests"
+	"slipway/internal/platform"
+)
+
+// Platform implements platform.Platform.
+type Platform struct{}
+
+// Discover finds nothing: the machines are out of our sight.
+func (Platform) Discover(context.Context, platform.Cluster) (json.RawMessage, error) { return nil, nil }
+
+// ConfigServerToken is empty, since OpenShift's config server asks for none.
+func (Platform) ConfigServerToken(platform.Cluster, string) (string, error) { return "", nil }
+
+// fixedPaths gives the objects that a release's bootstrap programs look for in one file only.
+var fixedPaths = map[document.Key]string{
+	{Group: configv1.GroupName, Kind: "ClusterVersion", Namespace: "openshift-cluster-version", Name: "version"}: manifests.ClusterVersionPath,
+
+	{Group: configv1.GroupName, Kind: "DNS", Name: "cluster"}:                manifests.DNSPath,
+	{Group: configv1.GroupName, Kind: "FeatureGate", Name: "cluster"}:        manifests.FeatureGatePath,
+	{Group: configv1.GroupName, Kind: "Infrastructure", Name: "cluster"}:     manifests.InfrastructurePath,
+	{Group: configv1.GroupName, Kind: "Network", Name: "cluster"}:            manifests.NetworkPath,
+	{Group: configv1.GroupName, Kind: "Proxy", Name: "cluster"}:              manifests.ProxyPath,
+	{Kind: "ConfigMap", Namespace: "kube-system", Name: "cluster-config-v1"}: manifests.ClusterConfigPath,
+	{Kind: "ConfigMap", Namespace: "openshift-config", Name: "user-ca-bundle"}: manifests.TrustBundlePath,
+	{Kind: "Secret", Namespace: "openshift-config", Name: "pull-secret"}:     manifests.PullSecretPath,
+}
+
+// Check finds the objects that were moved to where the release would miss them.
+func (Platform) Check(cluster platform.Cluster) diag.List {
+	var findings diag.List
+	for _, object := range cluster.Documents {
+		// Both manifest directories are copied into one before the programs run.
+		if want, ok := fixedPaths[object.Key]; ok && path.Base(object.Position.File) != path.Base(want) {
+			findings = append(findings, object.Error("", "OpenShift reads "+object.Key.String()+" from "+want+" only", "move it there"))
+		}
+	}
+	return findings
+}
