@@ -63,6 +63,11 @@ func From3[A, B, C, T any](name string, a *Step[A], b *Step[B], c *Step[C], run 
 	return New(name, func(ctx context.Context) (T, error) { return run(ctx, a.result, b.result, c.result) }).After(a, b, c)
 }
 
+// All makes a step that stands for several others.
+func All(name string, tasks ...Task) Task {
+	return Do(name, func(context.Context) error { return nil }).After(tasks...)
+}
+
 // order lists the targets and all that they need, each once, inputs first.
 func order(targets []Task) []*node {
 	var nodes []*node

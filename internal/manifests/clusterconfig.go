@@ -21,9 +21,7 @@ const (
 // clusterConfig embeds the install-config, which operators read, with the effective network in place of its own.
 func clusterConfig(config *installconfig.Config, network Network) (Manifest, error) {
 	effective := *config
-	effective.Networking.NetworkType = network.NetworkType
-	effective.Networking.ClusterNetwork = network.ClusterNetwork
-	effective.Networking.ServiceNetwork = network.ServiceNetwork
+	effective.Networking = network.within(config.Networking)
 	text, err := effective.Embedded()
 	meta := named(metav1.NamespaceSystem, clusterConfigName)
 	meta.Annotations = map[string]string{
@@ -31,7 +29,6 @@ func clusterConfig(config *installconfig.Config, network Network) (Manifest, err
 	}
 	manifest := configMap(ClusterConfigPath, meta, map[string]string{embeddedKey: string(text)})
 	manifest.Required = true
-	manifest.Secret = config.Proxy != nil && hasCredentials(config.Proxy.HTTPProxy, config.Proxy.HTTPSProxy)
 	return manifest, err
 }
 
@@ -52,23 +49,24 @@ func readEmbeddedNetworking(documents document.Set) (embeddedNetworking, error) 
 	var config struct {
 		Networking installconfig.Networking `json:"networking"`
 	}
-	if yaml.Unmarshal([]byte(data[embeddedKey]), &config) != nil || len(config.Networking.MachineNetwork) == 0 {
+	if yaml.Unmarshal([]byte(data[embeddedKey]), &config) != nil {
 		return embeddedNetworking{}, diag.List{source.Error(embeddedField,
-			"is not an install-config with a machine network", "undo the edit, and change "+installconfig.FileName+" instead")}
+			"is no longer an install-config", "undo the edit, and change "+installconfig.FileName+" instead")}
 	}
 	return embeddedNetworking{config.Networking, source}, nil
 }
 
-// checkAgrees finds ranges that were edited in the embedded install-config, where the network plugin does not look.
-func (e embeddedNetworking) checkAgrees(source *document.Object, network Network) diag.List {
+// checkAgrees finds ranges that were edited in the embedded install-config only, where nothing else follows them.
+func (e embeddedNetworking) checkAgrees(config *installconfig.Config, source *document.Object, network Network) diag.List {
 	var findings diag.List
-	check := func(field string, agrees bool) {
+	check := func(field string, agrees bool, original diag.Position) {
 		if !agrees {
-			problem := fmt.Sprintf("its networking.%s differs from spec.%s at %s", field, field, source.Locate("spec."+field))
-			findings = append(findings, e.source.Error(embeddedField, problem, "make them equal, or change "+installconfig.FileName+" instead"))
+			problem := fmt.Sprintf("its networking.%s differs from the one at %s", field, original)
+			findings = append(findings, e.source.Error(embeddedField, problem, "make the change there, and this copy will follow"))
 		}
 	}
-	check("clusterNetwork", slices.Equal(e.ClusterNetwork, network.ClusterNetwork))
-	check("serviceNetwork", slices.Equal(e.ServiceNetwork, network.ServiceNetwork))
+	check("machineNetwork", slices.Equal(e.MachineNetwork, config.Networking.MachineNetwork), config.Locate("networking.machineNetwork"))
+	check("clusterNetwork", slices.Equal(e.ClusterNetwork, network.ClusterNetwork), source.Locate("spec.clusterNetwork"))
+	check("serviceNetwork", slices.Equal(e.ServiceNetwork, network.ServiceNetwork), source.Locate("spec.serviceNetwork"))
 	return findings
 }

@@ -2,8 +2,8 @@ package manifests
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
+	"maps"
+	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -43,9 +43,9 @@ func featureGate(config *installconfig.Config) Manifest {
 	selection := configv1.FeatureGateSelection{FeatureSet: configv1.FeatureSet(config.FeatureSet)}
 	if config.FeatureSet == installconfig.CustomNoUpgrade {
 		custom := &configv1.CustomFeatureGates{}
-		for _, gate := range config.FeatureGates {
-			name, value, _ := strings.Cut(gate, "=")
-			if enabled, _ := strconv.ParseBool(value); enabled {
+		gates := config.CustomFeatureGates()
+		for _, name := range slices.Sorted(maps.Keys(gates)) {
+			if gates[name] {
 				custom.Enabled = append(custom.Enabled, configv1.FeatureGateName(name))
 			} else {
 				custom.Disabled = append(custom.Disabled, configv1.FeatureGateName(name))

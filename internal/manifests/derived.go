@@ -26,7 +26,7 @@ func Starting(config *installconfig.Config) Derived {
 	network := networkOf(config.Networking)
 	return Derived{
 		InfrastructureTopology: startingTopology(config),
-		Proxy:                  proxyStatus(config, proxySpec(config), network, config.Networking.MachineNetwork),
+		Proxy:                  proxyStatus(config, proxySpec(config), network),
 		Network:                network,
 	}
 }
@@ -63,7 +63,7 @@ func ReadSettings(config *installconfig.Config, documents document.Set) (*Settin
 func (s *Settings) Derive(last Derived) Derived {
 	derived := Derived{
 		InfrastructureTopology: s.capacity.topology(s.config),
-		Proxy:                  proxyStatus(s.config, s.proxy.Spec, s.network, s.embedded.MachineNetwork),
+		Proxy:                  proxyStatus(s.config, s.proxy.Spec, s.network),
 		Network:                s.network,
 	}
 	// A topology that the user typed is an edit only while it differs from ours, so ours holds still.
@@ -79,8 +79,7 @@ func (s *Settings) Changes(before *Settings) []string {
 	if topology := s.infrastructure.InfrastructureTopology; topology != before.infrastructure.InfrastructureTopology {
 		changes = append(changes, fmt.Sprintf("infrastructureTopology in %s is now %s, because %s.", s.file("Infrastructure"), topology, s.capacity))
 	}
-	networkChanged := !reflect.DeepEqual(networkOf(s.embedded.Networking), networkOf(before.embedded.Networking))
-	if networkChanged {
+	if !networkOf(s.embedded.Networking).equal(networkOf(before.embedded.Networking)) {
 		changes = append(changes, fmt.Sprintf("The install-config in %s now has the network of %s.", s.embedded.source.Position.File, s.file("Network")))
 	}
 	if s.proxy.Status != before.proxy.Status {
@@ -94,7 +93,7 @@ func (s *Settings) file(kind string) string { return findConfig(s.documents, kin
 // Check finds the edits that contradict what they are derived from.
 func (s *Settings) Check(infraID string) diag.List {
 	network, infrastructure := findConfig(s.documents, "Network"), findConfig(s.documents, "Infrastructure")
-	findings := append(checkOverlaps(network, s.network, s.embedded), s.embedded.checkAgrees(network, s.network)...)
+	findings := append(checkNetwork(s.config, network, s.network), s.embedded.checkAgrees(s.config, network, s.network)...)
 
 	if want := s.capacity.topology(s.config); s.infrastructure.InfrastructureTopology != want {
 		problem := fmt.Sprintf("stays as you wrote it, although %s", s.capacity)

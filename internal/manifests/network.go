@@ -1,8 +1,9 @@
 package manifests
 
 import (
-	"fmt"
 	"net/netip"
+	"reflect"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -22,21 +23,12 @@ type Network struct {
 // APIServiceIP is the address of the Service "kubernetes".
 func (n Network) APIServiceIP() netip.Addr { return n.ServiceNetwork[0].Masked().Addr().Next() }
 
-// addressRange is a range and the field that sets it.
-type addressRange struct {
-	field  string
-	prefix netip.Prefix
-}
+func (n Network) equal(other Network) bool { return reflect.DeepEqual(n, other) }
 
-func (n Network) ranges() []addressRange {
-	var ranges []addressRange
-	for i, entry := range n.ClusterNetwork {
-		ranges = append(ranges, addressRange{document.Index("spec.clusterNetwork", i) + ".cidr", entry.CIDR})
-	}
-	for i, prefix := range n.ServiceNetwork {
-		ranges = append(ranges, addressRange{document.Index("spec.serviceNetwork", i), prefix})
-	}
-	return ranges
+// within returns the networking with this plugin and these ranges in place of its own.
+func (n Network) within(networking installconfig.Networking) installconfig.Networking {
+	networking.NetworkType, networking.ClusterNetwork, networking.ServiceNetwork = n.NetworkType, n.ClusterNetwork, n.ServiceNetwork
+	return networking
 }
 
 func networkOf(networking installconfig.Networking) Network {
@@ -87,37 +79,23 @@ func EffectiveNetwork(documents document.Set) (Network, error) {
 	if err != nil {
 		return Network{}, err
 	}
-	var findings diag.List
-	if len(object.Spec.ClusterNetwork) == 0 {
-		findings = append(findings, source.Error("spec.clusterNetwork", "is empty", "give pods a range"))
+	if len(object.Spec.ClusterNetwork) == 0 || len(object.Spec.ServiceNetwork) == 0 {
+		return Network{}, diag.List{source.Error("spec", "lacks a range for pods or for Services", "give both clusterNetwork and serviceNetwork")}
 	}
-	if len(object.Spec.ServiceNetwork) == 0 {
-		findings = append(findings, source.Error("spec.serviceNetwork", "is empty", "give Services a range"))
-	}
-	for _, r := range object.Spec.ranges() {
-		if !r.prefix.IsValid() {
-			findings = append(findings, source.Error(r.field, "is missing", "write a range such as 10.128.0.0/14"))
-		}
-	}
-	return object.Spec, findings.Err()
+	return object.Spec, nil
 }
 
-// checkOverlaps finds the ranges of a Network manifest that overlap each other or the machines'.
-func checkOverlaps(source *document.Object, network Network, embedded embeddedNetworking) diag.List {
-	var findings diag.List
-	ranges := network.ranges()
-	for i, r := range ranges {
-		overlap := func(other netip.Prefix, where string) {
-			if r.prefix.Overlaps(other) {
-				problem := fmt.Sprintf("%s overlaps %s, %s", r.prefix, other, where)
-				findings = append(findings, source.Error(r.field, problem, "move one of them"))
-			}
-		}
-		for _, earlier := range ranges[:i] {
-			overlap(earlier.prefix, "which is "+earlier.field)
-		}
-		for _, machines := range embedded.MachineNetwork {
-			overlap(machines.CIDR, "the machine network in "+embedded.source.Position.File)
+// checkNetwork holds an edited Network manifest to the install-config's rules.
+func checkNetwork(config *installconfig.Config, source *document.Object, network Network) diag.List {
+	if network.equal(networkOf(config.Networking)) {
+		return nil
+	}
+	findings := config.CheckNetworking(network.within(config.Networking))
+	for i, finding := range findings {
+		findings[i].Field = "spec." + finding.Field
+		findings[i].Position = source.Locate(findings[i].Field)
+		if strings.Contains(finding.Problem, "the machine network") {
+			findings[i].Problem += ", from " + config.Locate("networking.machineNetwork").String()
 		}
 	}
 	return findings

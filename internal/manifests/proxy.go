@@ -14,12 +14,10 @@ func proxy(config *installconfig.Config, status configv1.ProxyStatus) Manifest {
 	return Manifest{
 		Path:     ProxyPath,
 		Required: true,
-		Secret:   hasCredentials(status.HTTPProxy, status.HTTPSProxy),
+		Secret:   strings.Contains(status.HTTPProxy+status.HTTPSProxy, "@"), // A URL with a password.
 		Object:   &configv1.Proxy{TypeMeta: configType("Proxy"), ObjectMeta: singleton, Spec: proxySpec(config), Status: status},
 	}
 }
-
-func hasCredentials(urls ...string) bool { return strings.Contains(strings.Join(urls, ""), "@") }
 
 func proxySpec(config *installconfig.Config) configv1.ProxySpec {
 	var spec configv1.ProxySpec
@@ -34,15 +32,18 @@ func proxySpec(config *installconfig.Config) configv1.ProxySpec {
 
 // proxyStatus is what nodes use until the network operator takes over: the
 // spec, with everything inside the cluster exempt.
-func proxyStatus(config *installconfig.Config, spec configv1.ProxySpec, network Network, machines []installconfig.MachineNetworkEntry) configv1.ProxyStatus {
+func proxyStatus(config *installconfig.Config, spec configv1.ProxySpec, network Network) configv1.ProxyStatus {
 	if spec.HTTPProxy == "" && spec.HTTPSProxy == "" {
 		return configv1.ProxyStatus{}
 	}
 	direct := []string{"localhost", "127.0.0.1", ".svc", ".cluster.local", InternalAPIHost(config)}
-	for _, r := range network.ranges() {
-		direct = append(direct, r.prefix.String())
+	for _, prefix := range network.ServiceNetwork {
+		direct = append(direct, prefix.String())
 	}
-	for _, entry := range machines {
+	for _, entry := range network.ClusterNetwork {
+		direct = append(direct, entry.CIDR.String())
+	}
+	for _, entry := range config.Networking.MachineNetwork {
 		direct = append(direct, entry.CIDR.String())
 	}
 	direct = append(direct, strings.Fields(strings.ReplaceAll(spec.NoProxy, ",", " "))...)

@@ -38,14 +38,21 @@ var fixedPaths = map[document.Key]string{
 	{Kind: "Secret", Namespace: "openshift-config", Name: "pull-secret"}:     manifests.PullSecretPath,
 }
 
-// Check finds the objects that were moved to where the release would miss them.
+// Check finds the objects that the release would miss. The bootstrap node copies
+// both manifest directories into one, so only a file's own name counts.
 func (Platform) Check(cluster platform.Cluster) diag.List {
 	var findings diag.List
+	files := map[string]string{}
 	for _, object := range cluster.Documents {
-		// Both manifest directories are copied into one before the programs run.
-		if want, ok := fixedPaths[object.Key]; ok && path.Base(object.Position.File) != path.Base(want) {
+		file := object.Position.File
+		name := path.Base(file)
+		if want, fixed := fixedPaths[object.Key]; fixed && name != path.Base(want) {
 			findings = append(findings, object.Error("", "OpenShift reads "+object.Key.String()+" from "+want+" only", "move it there"))
 		}
+		if other, taken := files[name]; taken && other != file {
+			findings = append(findings, object.Error("", "this file would overwrite "+other+" on the bootstrap node", "rename one of the two"))
+		}
+		files[name] = file
 	}
 	return findings
 }

@@ -1,0 +1,85 @@
+package assets
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"slipway/internal/diag"
+	"slipway/internal/platform"
+	"slipway/internal/workdir"
+)
+
+// The administrator's credentials.
+const (
+	KubeconfigPath        = "auth/kubeconfig"
+	KubeadminPasswordPath = "auth/kubeadmin-password"
+)
+
+// OpenShift refuses a shorter password, and bcrypt a longer one.
+const minPassword, maxPassword = 23, 72
+
+// Kubeadmin is the first user's password.
+type Kubeadmin struct {
+	Generated string `json:"generated"`
+	// Effective differs from Generated when the user has written their own.
+	Effective string `json:"effective"`
+	Hash      []byte `json:"hash"`
+}
+
+type login struct {
+	Kubeadmin
+	changes []string
+}
+
+func (in Input) kubeadmin(context.Context) (login, error) {
+	l := login{Kubeadmin: in.Stored.Secrets.Kubeadmin}
+	l.Generated = cmp.Or(l.Generated, newPassword())
+	file, err := in.mergeForIgnition(workdir.File{Path: KubeadminPasswordPath, Data: []byte(l.Generated), Secret: true})
+	password := strings.TrimRight(string(file.Data), "\r\n")
+	switch {
+	case err != nil, password == l.Effective:
+		return l, err
+	case len(password) < minPassword || len(password) > maxPassword:
+		return l, diag.List{{
+			Position: diag.Position{File: KubeadminPasswordPath}, Severity: diag.Error,
+			Problem: fmt.Sprintf("is not between %d and %d bytes long", minPassword, maxPassword), Fix: "correct it, or delete it to have ours again",
+		}}
+	case l.Effective != "":
+		l.changes = []string{"The kubeadmin Secret now follows " + KubeadminPasswordPath + ", which has changed."}
+	}
+	l.Effective = password
+	l.Hash, err = bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
+	return l, err
+}
+
+// newPassword returns four groups of five letters and digits.
+func newPassword() string {
+	const readable = "23456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
+	password := []byte("xxxxx-xxxxx-xxxxx-xxxxx")
+	for i, c := range password {
+		if c != '-' {
+			n, _ := rand.Int(rand.Reader, big.NewInt(int64(len(readable)))) // This reader never fails.
+			password[i] = readable[n.Int64()]
+		}
+	}
+	return string(password)
+}
+
+func (in Input) kubeconfig(_ context.Context, share platform.Bootstrap) ([]byte, error) {
+	file, err := in.Plan.Merge(workdir.File{Path: KubeconfigPath, Data: share.Kubeconfig, Secret: true})
+	return file.Data, err
+}
+
+// mergeForIgnition merges a file that the manifests depend on, but that only the target Ignition writes.
+func (in Input) mergeForIgnition(file workdir.File) (workdir.Effective, error) {
+	if in.Target != Ignition {
+		return workdir.Effective{Path: file.Path, Data: file.Data}, nil
+	}
+	return in.Plan.Merge(file)
+}

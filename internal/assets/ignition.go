@@ -1,0 +1,68 @@
+package assets
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	ignitionconfig "github.com/coreos/ignition/v2/config"
+
+	"slipway/internal/bootstrap"
+	"slipway/internal/diag"
+	"slipway/internal/platform"
+	"slipway/internal/workdir"
+)
+
+// Bootstrap is the role of the machine that starts the cluster.
+const Bootstrap = "bootstrap"
+
+// IgnitionPath is the file that machines of a role boot from.
+func IgnitionPath(role string) string { return role + ".ign" }
+
+func (in Input) bootstrapIgnition(_ context.Context, share platform.Bootstrap, effective effectiveManifests) ([]byte, error) {
+	config := share.Ignition
+	// A platform may ship its own form of a manifest.
+	shipped := map[string]bool{}
+	for _, file := range config.Storage.Files {
+		shipped[file.Path] = true
+	}
+	config.Storage.Files = slices.Clone(config.Storage.Files)
+	for _, file := range effective.Files {
+		dir, _, _ := strings.Cut(file.Path, "/")
+		if path := bootstrap.AssetDir + file.Path; (dir == "manifests" || dir == "openshift") && len(file.Objects) > 0 && !shipped[path] {
+			config.Storage.Files = append(config.Storage.Files, bootstrap.File(path, 0o644, file.Data))
+		}
+	}
+	data, err := bootstrap.Marshal(config)
+	if err != nil {
+		return nil, err
+	}
+	file, err := in.mergeIgnition(workdir.File{Path: IgnitionPath(Bootstrap), Data: data, Secret: true})
+	return file.Data, err
+}
+
+// mergeIgnition refuses an edit that Ignition would, long before a machine fails to boot from it.
+func (in Input) mergeIgnition(generated workdir.File) (workdir.Effective, error) {
+	file, err := in.mergeForIgnition(generated)
+	if err != nil || !file.Edited {
+		return file, err
+	}
+	_, report, err := ignitionconfig.Parse(file.Data)
+	if err == nil {
+		return file, nil
+	}
+	const fix = "correct it, or delete the file to have it written again"
+	var findings diag.List
+	for _, entry := range report.Entries {
+		if entry.Kind.IsFatal() {
+			findings = append(findings, diag.Finding{
+				Position: diag.Position{File: file.Path}, Severity: diag.Error,
+				Field: strings.TrimPrefix(entry.Context.String(), "$."), Problem: entry.Message, Fix: fix,
+			})
+		}
+	}
+	if len(findings) == 0 {
+		findings = diag.List{{Position: diag.Position{File: file.Path}, Severity: diag.Error, Problem: err.Error(), Fix: fix}}
+	}
+	return file, findings
+}

@@ -1,0 +1,105 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"slipway/internal/assets"
+	"slipway/internal/manifests"
+	"slipway/internal/platform"
+)
+
+// CreateManifests brings the manifests up to date, and the Ignition configs if there are any.
+func CreateManifests(ctx context.Context, opts Options) error {
+	state, err := create(ctx, opts, "create manifests", assets.Manifests)
+	if err != nil {
+		return err
+	}
+	slog.Info(fmt.Sprintf("The manifests are in %s and %s, ready for your edits.", opts.path("manifests"), opts.path("openshift")))
+	if deadline, ok := bootBy(state); ok && opts.Now.After(deadline) {
+		slog.Warn(`The certificates in bootstrap.ign have expired. Run "slipway create ignition-configs" to renew them.`)
+	}
+	return nil
+}
+
+// CreateIgnitionConfigs brings every asset up to date.
+func CreateIgnitionConfigs(ctx context.Context, opts Options) error {
+	state, err := create(ctx, opts, "create ignition-configs", assets.Ignition)
+	if err != nil {
+		return err
+	}
+	slog.Info(fmt.Sprintf("The Ignition configs are %s, and the credentials are in %s.", opts.path("*.ign"), opts.path("auth")))
+	if deadline, ok := bootBy(state); ok {
+		slog.Info("Boot the machines by " + deadline.Format(time.RFC3339) + ", when the first certificates expire.")
+	}
+	return nil
+}
+
+// bootBy returns the time by which machines that are yet to boot must have done so, if there is one.
+func bootBy(state State) (time.Time, bool) {
+	deadline := state.Secrets.PKI.Deadline()
+	return deadline, !deadline.IsZero() && !state.Progress.Live()
+}
+
+func create(ctx context.Context, opts Options, command string, target assets.Target) (State, error) {
+	dir, err := Open(ctx, opts.Dir, command)
+	if err != nil {
+		return State{}, err
+	}
+	defer dir.Close()
+	_, err = update(ctx, dir, opts, target, nil)
+	return dir.State, err
+}
+
+// UpdateAssets does what "create ignition-configs" does, in a directory that is
+// already open, and leaves dir.State current. approve, if not nil, sees the
+// assets before they are committed; when it refuses, nothing is written.
+func UpdateAssets(ctx context.Context, dir *Dir, opts Options, approve func(*assets.Output) error) (*assets.Output, error) {
+	return update(ctx, dir, opts, assets.Ignition, approve)
+}
+
+func update(ctx context.Context, dir *Dir, opts Options, target assets.Target, approve func(*assets.Output) error) (*assets.Output, error) {
+	draft, err := newDraft(&dir.Snapshot, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := draft.build(ctx, target); err != nil {
+		return nil, err
+	}
+	if approve != nil {
+		if err := approve(draft.Output); err != nil {
+			return nil, err
+		}
+	}
+	if err := dir.Commit(draft.plan, draft.state); err != nil {
+		return nil, err
+	}
+	draft.announce()
+	return draft.Output, nil
+}
+
+// CheckCanFinish refuses a cluster that could never finish installing on the machines that we would create for it.
+func CheckCanFinish(cluster platform.Cluster) error {
+	return manifests.CheckCanFinish(cluster.Config, cluster.Documents)
+}
+
+// announce tells what the commit did that the user did not ask for in so many words.
+func (d *draft) announce() {
+	if d.freshStart != "" {
+		slog.Warn(fmt.Sprintf("This is a new cluster with new secrets, because %s. The last one's state, credentials and edited files are in %s.",
+			d.freshStart, d.opts.path(d.plan.Archive())))
+	}
+	for _, change := range d.Changes {
+		slog.Info(change)
+	}
+	switch {
+	case d.renewed > 0 && d.stale:
+		slog.Warn("Renewed the certificates that were past half their life. Earlier copies of bootstrap.ign are stale.")
+	case d.stale && d.state.Progress.Live():
+		slog.Warn("The assets have changed, but machines that have already booted keep what they booted with.")
+	case d.stale:
+		slog.Warn("Brought bootstrap.ign up to date. Earlier copies of it are stale.")
+	}
+}

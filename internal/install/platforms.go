@@ -1,0 +1,12 @@
+package install
+
+import (
+	"slipway/internal/installconfig"
+	"slipway/internal/platform"
+	"slipway/internal/platform/none"
+)
+
+var platforms = map[installconfig.PlatformName]platform.Platform{
+	installconfig.PlatformNone:     none.Platform{},
+	installconfig.PlatformExternal: none.Platform{},
+}

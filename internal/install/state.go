@@ -1,0 +1,43 @@
+// Package install holds the workflows behind the commands.
+package install
+
+import (
+	"context"
+
+	"slipway/internal/assets"
+	"slipway/internal/installconfig"
+	"slipway/internal/workdir"
+)
+
+// State is what an install directory remembers besides its files.
+type State struct {
+	// Platform, Name and Domain say which cluster the rest belongs to.
+	Platform installconfig.PlatformName `json:"platform"`
+	Name     string                     `json:"name"`
+	Domain   string                     `json:"domain"`
+	// Stored holds the identity, the secrets and the facts.
+	assets.Stored
+	// BootstrapDigest is that of the effective bootstrap.ign. It is empty until there is one.
+	BootstrapDigest string   `json:"bootstrapDigest,omitempty"`
+	Progress        Progress `json:"progress"`
+}
+
+// Progress records the phases that a cluster has reached.
+type Progress struct {
+	InfrastructureStarted bool `json:"infrastructureStarted,omitempty"`
+	BootstrapComplete     bool `json:"bootstrapComplete,omitempty"`
+	BootstrapDestroyed    bool `json:"bootstrapDestroyed,omitempty"`
+	InstallComplete       bool `json:"installComplete,omitempty"`
+	Destroyed             bool `json:"destroyed,omitempty"`
+}
+
+// Live reports whether the cluster may have machines.
+func (p Progress) Live() bool { return p.InfrastructureStarted && !p.Destroyed }
+
+// Dir is an install directory that this process has locked.
+type Dir = workdir.Dir[State]
+
+// Open locks an install directory. command is how the process is named to others that want it.
+func Open(ctx context.Context, path, command string) (*Dir, error) {
+	return workdir.Open[State](ctx, path, command)
+}
