@@ -123,6 +123,9 @@ func scalar(node *yaml.Node) (value any, ok bool) {
 	if truth, old := oldBooleans[node.Value]; old && (node.Style == 0 || node.Tag == "!!bool") {
 		return truth, true
 	}
+	if node.Value == "-0" && node.Style == 0 {
+		return 0, true // Our library makes it a negative zero.
+	}
 	switch node.ShortTag() {
 	case "!!null", "!!bool", "!!int", "!!float", "!!binary":
 		err := node.Decode(&value)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -35,7 +34,7 @@ func ParseNodes(file string, data []byte) ([]*yaml.Node, diag.List) {
 	}
 	documents, err := load(data)
 	if err != nil {
-		return nil, diag.List{syntaxError(file, err)}
+		return nil, diag.List{syntaxError(file, data, err)}
 	}
 	if findings := check(file, documents); len(findings) > 0 {
 		return nil, findings
@@ -64,40 +63,6 @@ func load(data []byte) ([]*yaml.Node, error) {
 			return nil, err
 		}
 		documents = append(documents, document)
-	}
-}
-
-// syntaxError words the library's error for users. The library's scanner and
-// parser have fixed messages; its other stages may quote the file, and so a secret.
-func syntaxError(file string, err error) diag.Finding {
-	cause := new(yaml.LoadError)
-	errors.As(err, &cause)
-	at := diag.Position{File: file, Line: cause.Mark.Line, Column: cause.Mark.Column}
-	switch {
-	case strings.Contains(err.Error(), errTooDeep.Error()):
-		return errorAt(at, "", errTooDeep.Error(), "flatten it")
-	case cause.Stage == yaml.ReaderStage:
-		return errorAt(at, "", "holds bytes that are not text", "save it as UTF-8, without control characters")
-	case cause.Stage == yaml.ComposerStage:
-		return errorAt(at, "", "refers to an anchor that is not defined", "put quotes around a value that starts with *")
-	case cause.Stage != yaml.ScannerStage && cause.Stage != yaml.ParserStage:
-		return errorAt(at, "", "is not valid YAML", "")
-	}
-	problem := "is not valid YAML: " + cause.Message
-	if start := cause.ContextMark.Line; start > 0 && start != at.Line {
-		problem += fmt.Sprintf(" (%s that starts on line %d)", cause.ContextMsg, start)
-	}
-	return errorAt(at, "", problem, syntaxFix(cause.Message))
-}
-
-func syntaxFix(message string) string {
-	switch {
-	case strings.Contains(message, "tab character"), strings.Contains(message, "cannot start any token"):
-		return "indent with spaces, never tabs, and put quotes around a value that starts with a symbol"
-	case strings.Contains(message, "end of stream"), strings.Contains(message, "expected ',' or"):
-		return "close the quote or bracket"
-	default:
-		return "check the indentation, colons and quotes here and just above"
 	}
 }
 

@@ -2,7 +2,11 @@
 // validation. The comments on fields are written for users.
 package installconfig
 
-import "strings"
+import (
+	"strings"
+
+	"slipway/internal/release"
+)
 
 // FileName is the install-config's name in the install directory.
 const FileName = "install-config.yaml"
@@ -70,7 +74,8 @@ type Config struct {
 	// Name=false. It needs featureSet: CustomNoUpgrade.
 	FeatureGates []string `json:"featureGates,omitempty"`
 
-	source source
+	version release.Version
+	source  source
 }
 
 // Metadata names the cluster.

@@ -65,6 +65,9 @@ var places = sync.OnceValue(func() map[string][]string {
 // suggest guesses which field an unknown one under parent stands for: one of
 // the same name elsewhere, or a sibling with a similar name.
 func suggest(name, parent string, siblings []string) (meant, fix string) {
+	if strings.Contains(name, document.NoBreakSpace) {
+		return "", "replace the no-break spaces on its line with plain ones"
+	}
 	if paths := closest(places()[strings.ToLower(name)], parent); len(paths) > 0 {
 		if !strings.Contains(paths[0], ".") {
 			return paths[0], "move it to the top level, without indentation"

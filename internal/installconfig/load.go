@@ -44,10 +44,12 @@ func Load(data []byte, opts Options) (*Config, diag.List) {
 	if refusal := refusePlatform(root); len(refusal) > 0 {
 		return nil, refusal
 	}
-	opts.Version = cmp.Or(opts.Version, release.Default)
 	opts.HostArchitecture = cmp.Or(opts.HostArchitecture, Architecture(runtime.GOARCH))
 	l := loader{
-		Config:     &Config{source: source{positions: map[string]diag.Position{}, older: map[string]string{}}},
+		Config: &Config{
+			version: cmp.Or(opts.Version, release.Default),
+			source:  source{positions: map[string]diag.Position{}, older: map[string]string{}},
+		},
 		opts:       opts,
 		unreadable: map[string]bool{},
 		misplaced:  map[string]bool{},

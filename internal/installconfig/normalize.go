@@ -24,7 +24,7 @@ func (l *loader) normalize() {
 		l.Proxy.normalize()
 	}
 	if l.Capabilities != nil {
-		l.Capabilities.normalize(l.opts.Version)
+		l.Capabilities.normalize(l.version)
 	}
 	l.foldNetworking()
 	l.foldHostSubnetLengths()

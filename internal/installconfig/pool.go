@@ -11,7 +11,8 @@ const (
 type MachinePool struct {
 	// Name is the pool's role: master, arbiter or worker.
 	Name string `json:"name"`
-	// Replicas is the number of machines. The default is 3, or 2 workers on the local platform.
+	// Replicas is the number of machines. The default is 3 masters, 1 arbiter
+	// and 3 workers, or 2 workers on the local platform.
 	Replicas int `json:"replicas"`
 	// Architecture is the machines' CPU architecture, the same in every pool.
 	// The default is amd64, or this machine's on the local platform.

@@ -26,7 +26,7 @@ func (l *loader) checkCapabilities() {
 	if l.Capabilities == nil {
 		return
 	}
-	version, baseline := l.opts.Version, l.Capabilities.BaselineCapabilitySet
+	version, baseline := l.version, l.Capabilities.BaselineCapabilitySet
 	known := version.Capabilities(currentCapabilities)
 	for i, name := range l.Capabilities.AdditionalEnabledCapabilities {
 		if !slices.Contains(known, name) {
@@ -68,8 +68,8 @@ func (l *loader) checkRequiredCapabilities(enabled []string) {
 }
 
 func (l *loader) checkFeatures() {
-	if l.FeatureSet == OKD && !l.opts.Version.Traits().OKDFeatureSet {
-		l.fail("featureSet", fmt.Sprintf("OKD is not a feature set of release %s", l.opts.Version), "remove it")
+	if l.FeatureSet == OKD && !l.version.Traits().OKDFeatureSet {
+		l.fail("featureSet", fmt.Sprintf("OKD is not a feature set of release %s", l.version), "remove it")
 	}
 	if len(l.FeatureGates) > 0 && l.FeatureSet != CustomNoUpgrade && !l.unreadable["featureSet"] {
 		l.fail("featureGates", "needs a custom feature set", "add `featureSet: CustomNoUpgrade`")

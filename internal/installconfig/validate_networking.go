@@ -21,7 +21,7 @@ func (c *Config) CheckNetworking(n Networking) diag.List {
 	if c.Platform.Local != nil {
 		check.local()
 	} else {
-		check.openShift()
+		check.openShift(c.version)
 	}
 	check.disjoint()
 	return check.findings

@@ -3,8 +3,12 @@ package installconfig
 import (
 	"fmt"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
+
+	"slipway/internal/document"
+	"slipway/internal/release"
 )
 
 // The ranges that OVNKubernetes uses inside a cluster.
@@ -19,13 +23,14 @@ var (
 	}
 )
 
-func (c *networkCheck) openShift() {
+func (c *networkCheck) openShift(version release.Version) {
 	const (
 		minServiceHostBits = 4  // Cluster DNS takes the tenth address.
 		maxHostPrefix      = 30 // Any longer, and a node's share has no usable address.
 	)
 	c.plugin()
 	c.ipFamilies()
+	c.primaryFamily(version)
 	c.etcdMachineNetwork()
 	c.serviceSizes(minServiceHostBits)
 	divisible := c.hostPrefixes(maxHostPrefix)
@@ -42,12 +47,22 @@ func (c *networkCheck) openShift() {
 	}
 }
 
+var pluginName = regexp.MustCompile(`^[\w .-]+$`)
+
+// plugin lets third parties' names through, but not a slip in OVNKubernetes:
+// OpenShift would take that for a third party's, and install no network.
 func (c *networkCheck) plugin() {
-	if name, removed := matchCase(c.NetworkType, "OpenShiftSDN", "Kuryr"); removed {
-		c.fail("networkType", name+" is no longer part of OpenShift", "use OVNKubernetes")
-	} else if c.NetworkType == Routed {
+	old, removed := matchCase(c.NetworkType, "OpenShiftSDN", "Kuryr")
+	_, nearOVN := document.Nearest(c.NetworkType, []string{OVNKubernetes})
+	switch {
+	case c.NetworkType == OVNKubernetes:
+	case removed:
+		c.fail("networkType", old+" is no longer part of OpenShift", "use OVNKubernetes")
+	case c.NetworkType == Routed:
 		c.fail("networkType", "Routed exists only on platform local", "use OVNKubernetes")
-	} else if c.OVNKubernetesConfig != nil && c.NetworkType != OVNKubernetes {
+	case nearOVN || !pluginName.MatchString(c.NetworkType):
+		c.fail("networkType", "is not a plugin's name", "did you mean OVNKubernetes?")
+	case c.OVNKubernetesConfig != nil:
 		c.fail("ovnKubernetesConfig", "is only for networkType OVNKubernetes", "remove it")
 	}
 }
@@ -71,8 +86,22 @@ func (c *networkCheck) ipFamilies() {
 				c.fail(list.field, fmt.Sprintf("has no %s range, though serviceNetwork does", f), "add one")
 			}
 		}
-		if len(services) == 2 && len(has) == 2 && has[0] != ipv4 {
-			c.fail(list.field, "lists IPv6 first", "put IPv4 first in a dual-stack cluster")
+	}
+}
+
+// primaryFamily checks that a dual-stack cluster's networks list the same family first.
+func (c *networkCheck) primaryFamily(version release.Version) {
+	services := families(c.serviceRanges())
+	if len(services) < 2 {
+		return
+	}
+	primary, fix := services[0], "use the same order as serviceNetwork"
+	if !version.Traits().IPv6Primary {
+		primary, fix = ipv4, fmt.Sprintf("release %s needs IPv4 first", version)
+	}
+	for _, list := range c.lists() {
+		if has := families(list.ranges); len(has) == 2 && has[0] != primary {
+			c.fail(list.field, fmt.Sprintf("lists %s first", has[0]), fix)
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (c *Config) pools() iter.Seq2[string, MachinePool] {
 func (l *loader) checkPools() {
 	hasWorkers := false
 	for i, pool := range l.Compute {
-		switch path := document.Index("compute", i); {
+		path := document.Index("compute", i)
+		switch {
 		case pool.Name != WorkerPool:
 			l.fail(path+".name", "is not a pool that this platform has", "name it worker")
 		case hasWorkers:
@@ -37,7 +38,7 @@ func (l *loader) checkPools() {
 			hasWorkers = true
 		}
 		if pool.Replicas < 0 {
-			l.fail(document.Index("compute", i)+".replicas", "is negative", "use 0 or more")
+			l.fail(path+".replicas", "is negative", "use 0 or more")
 		}
 	}
 }
@@ -61,8 +62,8 @@ func (l *loader) checkControlPlane() {
 func (l *loader) checkArbiter() {
 	switch {
 	case l.Arbiter == nil:
-	case !l.opts.Version.Traits().Arbiter:
-		l.fail("arbiter", fmt.Sprintf("is not available on platform %s in release %s", l.Platform.Name(), l.opts.Version),
+	case !l.version.Traits().Arbiter:
+		l.fail("arbiter", fmt.Sprintf("is not available on platform %s in release %s", l.Platform.Name(), l.version),
 			"use three masters, or a later release")
 	case l.Arbiters() < 1:
 		l.fail("arbiter.replicas", "leaves the pool empty", "use 1, or remove arbiter")
@@ -88,7 +89,7 @@ func (l *loader) checkFencing() {
 
 func (l *loader) checkTwoNodeFeature() {
 	const gate = "DualReplica"
-	sets := l.opts.Version.Traits().TwoNodeFeatureSets
+	sets := l.version.Traits().TwoNodeFeatureSets
 	enabled, fix := slices.Contains(sets, configv1.FeatureSet(l.FeatureSet)), "set featureSet to "+oneOf(names(sets...))
 	if l.FeatureSet == CustomNoUpgrade {
 		// A custom set starts from the default one.
@@ -96,7 +97,7 @@ func (l *loader) checkTwoNodeFeature() {
 		enabled, fix = on || !named && slices.Contains(sets, configv1.Default), "put "+gate+"=true in featureGates"
 	}
 	if !enabled {
-		l.fail("controlPlane.fencing", fmt.Sprintf("needs the %s feature, which is off in release %s", gate, l.opts.Version), fix)
+		l.fail("controlPlane.fencing", fmt.Sprintf("needs the %s feature, which is off in release %s", gate, l.version), fix)
 	}
 }
 

@@ -29,6 +29,8 @@ const (
 type Traits struct {
 	// Arbiter says whether platforms none and external can have arbiter machines.
 	Arbiter bool
+	// IPv6Primary says whether a dual-stack cluster on those platforms can list IPv6 first.
+	IPv6Primary bool
 	// TwoNodeFeatureSets are the feature sets that allow two masters with fencing. "" is the default set.
 	TwoNodeFeatureSets []configv1.FeatureSet
 	// OKDFeatureSet says whether the feature set OKD exists.
@@ -47,11 +49,13 @@ var traits = map[Version]Traits{
 		CurrentCapabilities: configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V421: {
+		IPv6Primary:         true,
 		TwoNodeFeatureSets:  []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
 		CurrentCapabilities: configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V422: {
 		Arbiter:             true,
+		IPv6Primary:         true,
 		TwoNodeFeatureSets:  []configv1.FeatureSet{configv1.Default, configv1.OKD, configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
 		OKDFeatureSet:       true,
 		CurrentCapabilities: configv1.ClusterVersionCapabilitySet4_18,
