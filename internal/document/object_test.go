@@ -103,7 +103,7 @@ func TestSet(t *testing.T) {
 func TestNearest(t *testing.T) {
 	names := []string{"name", "replicas", "serviceNetwork", "serviceCIDR"}
 	for misspelt, want := range map[string]string{
-		"nmae": "name", "replica": "replicas", "service_networks": "serviceNetwork", "size": "", "": "",
+		"anme": "name", "replica": "replicas", "service_networks": "serviceNetwork", "size": "", "": "",
 	} {
 		if got, _ := Nearest(misspelt, names); got != want {
 			t.Errorf("%q: got %q, want %q", misspelt, got, want)

@@ -19,7 +19,7 @@ import (
 
 const header = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
 
-func parseOne(t testing.TB, text string) *Object {
+func parseOne(t *testing.T, text string) *Object {
 	t.Helper()
 	objects, findings := Parse("f.yaml", []byte(text))
 	if len(findings) > 0 || len(objects) != 1 {
@@ -47,9 +47,9 @@ func TestSavedFormsReadTheSame(t *testing.T) {
 }
 
 func TestFindings(t *testing.T) {
-	laughs := "a0: &a0 []\n"
+	laughs := []string{"a0: &a0 []"}
 	for i := range 30 {
-		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+		laughs = append(laughs, fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]", i+1, i))
 	}
 	nest := func(inner string) string { return strings.Repeat("[", 150) + inner + strings.Repeat("]", 150) }
 	for _, test := range []struct{ name, text, want string }{
@@ -67,7 +67,7 @@ func TestFindings(t *testing.T) {
 		{"template", "a: {{ SECRET }}\n", "f.yaml:1:5: has a key that is not text; if this is a {{ placeholder }}"},
 		{"merged text", "<<: SECRET\n", "f.yaml:1:1: merges something other than a mapping"},
 		{"cycle", "a: &a [*a]\n", "f.yaml:1:8: has an alias inside the value"},
-		{"expansion", laughs, "has aliases that expand past the limit of 16 MiB"},
+		{"expansion", strings.Join(laughs, "\n"), "has aliases that expand past the limit of 16 MiB"},
 		{"depth", nest(nest("")), "nests more than 200 levels deep"},
 		{"depth by alias", "a: &a " + nest("") + "\nb: " + nest("*a"), "f.yaml:2:154: nests more than 200 levels deep"},
 		{"size", strings.Repeat("#", MaxSize+1), "f.yaml: is larger than the limit of 16 MiB"},

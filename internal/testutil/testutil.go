@@ -14,12 +14,12 @@ import (
 
 // Reference returns the path of a file or folder of reference data, which is
 // kept beside the repository. It skips the test when there is none.
-func Reference(t testing.TB, elem ...string) string {
-	t.Helper()
+func Reference(tb testing.TB, elem ...string) string {
+	tb.Helper()
 	_, source, _, _ := runtime.Caller(0)
 	root := filepath.Join(filepath.Dir(source), "..", "..", "..", "shared", "reference")
 	if _, err := os.Stat(root); err != nil {
-		t.Skip("the reference data in ../shared/reference is absent")
+		tb.Skip("the reference data in ../shared/reference is absent")
 	}
 	return filepath.Join(root, filepath.Join(elem...))
 }
