@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -19,25 +20,36 @@ const secretWords = `password|passphrase|passwd|token|secret|credential|authoriz
 var (
 	// secretName matches fields whose own text is a secret. What they refer to by
 	// name, as credentialsSecret.name does, is not.
-	secretName = regexp.MustCompile(`(?i)` + secretWords + `|(key|key-?data|auth|kubeconfig|userdata)$`)
-
+	secretName = pattern(`(?i)` + secretWords + `|(key|key-?data|auth|kubeconfig|userdata)$`)
 	// secretText matches text that is hidden whole: a private key, plain or in
 	// base64, or an embedded file.
-	secretText = regexp.MustCompile(`(?i)PRIVATE KEY|LS0tLS1CRUdJT|(^|["' ])data:\S*,`)
-	// secretSetting matches a setting inside text, such as an embedded config file,
-	// with any indented lines that follow the start of a YAML block.
-	secretSetting = regexp.MustCompile(`(?i)((?:` + secretWords + `|key|auth)[\w.-]*\\?["']?[ \t]*[:=][ \t]*)(?:[|>].*(?:\n(?:[ \t].*)?)*|\S.*)`)
-	// urlPassword runs to the last @, because people leave @ and / unescaped in passwords.
-	urlPassword = regexp.MustCompile(`(://[^\s:/]*:)\S*@`)
-	// urlToken matches a user name without a password, which is how tokens are passed.
-	urlToken = regexp.MustCompile(`(://)[^\s:/@]+@`)
-	urlQuery = regexp.MustCompile(`(://[^\s?]*\?)[^\s"']+`)
+	secretText = pattern(`PRIVATE KEY|LS0tLS1CRUdJT|(^|["' ])data:\S*,`)
+	// qualifiedKey matches labels and annotations, which may be too long for document.Printable.
+	qualifiedKey = pattern(`^[\w.-]+/[\w.-]{1,63}$`)
 )
+
+// secretsInText are applied in order. Each hides what lies between its two groups.
+var secretsInText = []func() *regexp.Regexp{
+	// A URL's password runs to the last @, because people leave @ and / unescaped.
+	pattern(`(://[^\s:/]*:)\S*(@)`),
+	// A user name without a password is how tokens are passed.
+	pattern(`(://)[^\s:/@]+(@)`),
+	// A query may hold a signature.
+	pattern(`(://[^\s?]*\?)[^\s"']+()`),
+	pattern(`(\b(?:Bearer|Basic) )[^\s"']+()`),
+	// A setting in an embedded config file: a YAML block, or the rest of the line.
+	pattern(`(?i)((?:` + secretWords + `|key|auth)[\w.-]*\\?["']?[ \t]*[:=][ \t]*)(?:[|>].*(?:\n+[ \t].*)*|(?:\n[ \t]+)?\S.*)()`),
+}
+
+// pattern compiles on first use, since few commands show a value.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 var (
 	// secretParts hold secrets at any depth: Ignition's file and unit contents, disk
-	// keys, and the entries of a pull secret.
-	secretParts = []string{"contents", "append", "inline", "keyFile", "auths"}
+	// keys, the entries of a pull secret and a ConfigMap's binary files.
+	secretParts = []string{"contents", "append", "inline", "keyFile", "auths", "binaryData"}
 	// secretValueLists hold name and value pairs, of which the values are secret.
 	secretValueLists = []string{"httpHeaders", "env"}
 	// publicParts are all that may be shown of a Secret. Its annotations may hold a copy of it.
@@ -71,15 +83,12 @@ func (f field) part(name string, versions ...collection) field {
 		inSecret: isSecret && name == "metadata",
 		hidden: f.hidden || slices.Contains(secretParts, name) ||
 			inSecret && !slices.Contains(publicParts, name) ||
-			name == "value" && slices.Contains(secretValueLists, f.name),
+			name == "value" && (slices.Contains(secretValueLists, f.name) || secretName().MatchString(f.name)),
 	}
 }
 
-// plainKey is looser than document.Printable, so that long annotation names show.
-var plainKey = regexp.MustCompile(`^[\pL\pN_.-]+/[\pL\pN_.-]{1,63}$`)
-
 func showKey(name string) string {
-	if plainKey.MatchString(name) {
+	if qualifiedKey().MatchString(name) {
 		return name
 	}
 	return document.Printable(name)
@@ -98,14 +107,14 @@ func (f field) hides(scalar *yaml.Node) bool {
 	case nil, bool:
 		return false
 	default:
-		return f.hidden || secretName.MatchString(f.name) || secretText.MatchString(scalar.Value)
+		return f.hidden || secretName().MatchString(f.name) || secretText().MatchString(scalar.Value)
 	}
 }
 
 // maskText hides the secrets within text.
 func maskText(text string) string {
-	text = urlPassword.ReplaceAllString(text, "${1}"+Hidden+"@")
-	text = urlToken.ReplaceAllString(text, "${1}"+Hidden+"@")
-	text = urlQuery.ReplaceAllString(text, "${1}"+Hidden)
-	return secretSetting.ReplaceAllString(text, "${1}"+Hidden)
+	for _, secret := range secretsInText {
+		text = secret().ReplaceAllString(text, "${1}"+Hidden+"${2}")
+	}
+	return text
 }

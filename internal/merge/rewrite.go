@@ -120,7 +120,7 @@ func (c copier) bare(node *yaml.Node) *yaml.Node {
 	if text, isText := document.Value(node).(string); isText {
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: text}
 	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: canonical(node)}
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: node.Tag, Value: node.Value}
 }
 
 // encodeYAML writes documents and reads them back. It returns nothing unless they
@@ -129,12 +129,17 @@ func encodeYAML(documents []*yaml.Node) (data []byte, written []*yaml.Node) {
 	if len(documents) == 0 {
 		return nil, []*yaml.Node{}
 	}
+	// Dump strips the tags of the nodes that it is given, and with them their meaning.
+	meanings := make([]string, len(documents))
+	for i, node := range documents {
+		meanings[i] = canonical(node)
+	}
 	data, err := yaml.Dump(documents, yaml.WithAllDocuments(), yaml.WithLineWidth(-1))
 	if err != nil {
 		return nil, nil
 	}
 	written, _ = document.ParseNodes("", data)
-	if !slices.EqualFunc(documents, written, Equal) {
+	if !slices.EqualFunc(written, meanings, func(node *yaml.Node, meaning string) bool { return canonical(node) == meaning }) {
 		return nil, nil
 	}
 	return data, written

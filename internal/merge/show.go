@@ -32,7 +32,8 @@ func (f field) show(versions ...*yaml.Node) []string {
 	return shown
 }
 
-// texts returns the versions, masked, if all are text that may be shown.
+// texts returns the versions, masked, if all are text that may be shown and they
+// still differ.
 func (f field) texts(versions []*yaml.Node) ([]string, bool) {
 	texts := make([]string, len(versions))
 	for i, node := range versions {
@@ -45,7 +46,7 @@ func (f field) texts(versions []*yaml.Node) ([]string, bool) {
 		}
 		texts[i] = maskText(text)
 	}
-	return texts, true
+	return texts, slices.ContainsFunc(texts, func(text string) bool { return text != texts[0] })
 }
 
 // differingLines replaces the first and last lines that all texts share by an ellipsis.

@@ -18,6 +18,9 @@ const (
 	recordName  = "state.json"
 )
 
+// scratchName is for a file that is about to replace one beside it.
+const scratchName = ".slipway-new"
+
 // step is an entry of the journal: the change to one of the user's files.
 type step struct {
 	Path string `json:"path"`
@@ -42,6 +45,9 @@ type write struct {
 // commit stages everything under stagingDir, where a kill or a full disk does no
 // harm. One rename then makes the commit certain, and finish carries it out.
 func (s store) commit(old stored, writes []write, bases bases, state json.RawMessage) (stored, error) {
+	if exists(s.path(commitDir)) {
+		return old, fmt.Errorf("earlier changes to %s are unfinished; run this command again", s.root)
+	}
 	if old.exists() && len(writes) == 0 && bases.equal(old.bases) {
 		next := stored{record{formatVersion, old.Bases, state}, old.bases}
 		if bytes.Equal(state, old.State) {
@@ -125,7 +131,7 @@ func stateFiles(bases bases, state json.RawMessage) (map[string]content, error) 
 // replace swaps one file's content atomically and durably.
 func (s store) replace(name string, data []byte, mode fs.FileMode) error {
 	dir := path.Dir(name)
-	scratch := s.path(dir, ".slipway-new")
+	scratch := s.path(dir, scratchName)
 	err := inOrder(
 		func() error { return s.disk.removeAll(scratch) }, // A leftover would keep its mode.
 		func() error { return s.disk.write(scratch, data, mode) },

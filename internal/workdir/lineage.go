@@ -47,12 +47,13 @@ func (l *lineage) atHome() bool {
 	return l.base != nil && l.mine != nil && l.mine.file.path == l.base.file.path && l.mine.alone()
 }
 
-// basePaths are the paths of the object's base, before and after the commit.
-func (l *lineage) basePaths() []string {
+// basePaths gives the paths of some objects' bases, before and after the commit.
+func basePaths(lineages []*lineage) []string {
 	var paths []string
-	for _, o := range []*occurrence{l.base, l.generated} {
-		if o != nil {
-			paths = append(paths, o.file.path)
+	for _, l := range lineages {
+		paths = append(paths, l.base.file.path)
+		if l.generated != nil {
+			paths = append(paths, l.generated.file.path)
 		}
 	}
 	return paths

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"slipway/internal/document"
 	"slipway/internal/merge"
 )
 
@@ -17,8 +18,8 @@ func (m *manifestMerge) place(files []*manifest) error {
 	var arriving []*lineage
 	for _, file := range files {
 		tracked := m.family.tracked(file)
-		if len(tracked) == 1 && tracked[0].leaves() {
-			m.out.changes[file.path] = change{bases: tracked[0].basePaths()}
+		if vacated(file, tracked) {
+			m.out.changes[file.path] = change{bases: basePaths(tracked)}
 			continue
 		}
 		m.kept[file.path] = file
@@ -28,10 +29,10 @@ func (m *manifestMerge) place(files []*manifest) error {
 	}
 	for _, l := range m.family.all {
 		switch {
-		case l.merged != nil && (l.mine == nil || l.leaves()):
+		case l.merged != nil && (l.mine == nil || l.moves()):
 			arriving = append(arriving, l)
 		case l.merged == nil && l.base != nil:
-			m.record(l, "")
+			m.record(l, nil)
 		}
 	}
 	for _, l := range arriving {
@@ -42,11 +43,18 @@ func (m *manifestMerge) place(files []*manifest) error {
 	return nil
 }
 
-// leaves reports whether the object's going leaves its file without a purpose.
-func (l *lineage) leaves() bool {
-	if l.merged == nil {
-		return l.mine.alone()
+// vacated reports whether a file loses all that it holds. The comments of a lone
+// object go with it; those among several objects keep their file.
+func vacated(file *manifest, tracked []*lineage) bool {
+	stays := func(l *lineage) bool { return l.merged != nil && !l.moves() }
+	if len(tracked) == 0 || len(tracked) < len(file.objects) || slices.ContainsFunc(tracked, stays) {
+		return false
 	}
+	return len(tracked) == 1 || !merge.Commented(nil, file.data)
+}
+
+// moves reports whether we have renamed the file in which the object still is.
+func (l *lineage) moves() bool {
 	return l.atHome() && l.generated != nil && l.generated.file.path != l.mine.file.path
 }
 
@@ -104,18 +112,9 @@ func (m *manifestMerge) emit(destination string, file *manifest, tracked []*line
 // write records a file's new content. from is the file on disk that it came from, if any.
 func (m *manifestMerge) write(destination string, from *manifest, data []byte, tracked []*lineage) {
 	file := m.parse(destination, data)
-	effective := Manifest{Effective{destination, data, true}, file.objects}
-	if len(tracked) == 1 && len(file.objects) == 1 {
-		l, result := tracked[0], occurrence{file, file.objects[0]}
-		if l.generated != nil && !result.differsFrom(l.generated) {
-			effective.Data, effective.Edited = l.generated.file.data, false
-		}
-	}
+	effective := m.effectiveOf(file)
 	m.effective = append(m.effective, effective)
-
-	if len(tracked) < len(file.objects) {
-		m.recordAdded(file)
-	}
+	m.recordObjects(file)
 	if len(tracked) == 0 {
 		return
 	}
@@ -126,37 +125,51 @@ func (m *manifestMerge) write(destination string, from *manifest, data []byte, t
 		next.moved = effective.Edited && from.path != destination
 	}
 	next.content = before.replacement(data, slices.ContainsFunc(tracked, func(l *lineage) bool { return l.options.Secret }))
-	for _, l := range tracked {
-		if from != nil && from.path == destination {
-			next.bases = append(next.bases, l.basePaths()...)
-		} else {
-			next.bases = append(next.bases, l.generated.file.path)
-		}
-		if l.merged != nil {
-			m.record(l, destination)
-		}
+	if from != nil && from.path == destination {
+		next.bases = basePaths(tracked)
+	} else {
+		next.bases = append(next.bases, tracked[0].generated.file.path)
 	}
 	m.out.changes[destination] = next
 }
 
-// record notes an object's history for Diff. destination is empty if the object goes.
-func (m *manifestMerge) record(l *lineage, destination string) {
-	past := history{object: l.key.String(), base: l.base.version(), disk: l.mine.version()}
-	if destination != "" {
-		past.next = &version{path: destination, tree: l.merged}
+func (m *manifestMerge) effectiveOf(file *manifest) Manifest {
+	effective := Manifest{Effective{Path: file.path, Data: file.data, Edited: true}, file.objects}
+	if len(file.objects) != 1 {
+		return effective
 	}
+	result := &occurrence{file, file.objects[0]}
+	if l := m.following(result.object); l != nil && l.generated != nil && !result.differsFrom(l.generated) {
+		effective.Data, effective.Edited = l.generated.file.data, false
+	}
+	return effective
+}
+
+// following returns the lineage of an object in a merged file, or nil if the object
+// is the user's own.
+func (m *manifestMerge) following(object *document.Object) *lineage {
+	if l := m.family.byKey[object.Key]; l != nil && l.merged != nil {
+		return l
+	}
+	return nil
+}
+
+// recordObjects notes the histories of a merged file's objects, for Diff.
+func (m *manifestMerge) recordObjects(file *manifest) {
+	for _, object := range file.objects {
+		next := &version{path: file.path, tree: object.Node}
+		if l := m.following(object); l != nil {
+			m.record(l, next)
+		} else {
+			m.out.histories = append(m.out.histories, history{object: object.Key.String(), disk: next, next: next})
+		}
+	}
+}
+
+func (m *manifestMerge) record(l *lineage, next *version) {
+	past := history{l.key.String(), l.base.version(), l.mine.version(), next}
 	if l.base != nil && l.mine == nil && m.restores(l) {
 		past.base = nil
 	}
 	m.out.histories = append(m.out.histories, past)
-}
-
-// recordAdded notes the objects in a file that are the user's own.
-func (m *manifestMerge) recordAdded(file *manifest) {
-	for _, object := range file.objects {
-		if l := m.family.byKey[object.Key]; l == nil || l.merged == nil {
-			added := &version{path: file.path, tree: object.Node}
-			m.out.histories = append(m.out.histories, history{object: object.Key.String(), disk: added, next: added})
-		}
-	}
 }

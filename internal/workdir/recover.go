@@ -23,9 +23,12 @@ func (s store) recover() (stored, error) {
 	if err != nil {
 		return current, err
 	}
-	if exists(s.path(stagingDir)) {
-		if err := s.disk.removeAll(s.path(stagingDir)); err != nil {
-			return current, s.failed("remove", stagingDir, err)
+	for _, leftover := range []string{stagingDir, path.Join(stateDir, scratchName)} {
+		if !exists(s.path(leftover)) {
+			continue
+		}
+		if err := s.disk.removeAll(s.path(leftover)); err != nil {
+			return current, s.failed("remove", leftover, err)
 		}
 	}
 	if exists(s.path(commitDir)) {
