@@ -43,7 +43,7 @@ formatters:
     gci:
       sections: [standard, default, localmodule]
     gofumpt:
-      module-path: example.com/slipway
+      module-path: slipway
 
 issues:
   max-issues-per-linter: 0
