@@ -199,3 +199,21 @@ func TestCommented(t *testing.T) {
 		}
 	}
 }
+
+// Comments stay on nodes whose shape changes, which is where YAML emitters go wrong.
+func TestCommentsSurviveAChangeOfShape(t *testing.T) {
+	shapes := []string{
+		"v: 1 #c\n", "v: #c\n", "v: {} #c\n", "v: [] #c\n", "v: #c\n  a: 1\n", "v: #c\n- a\n", "v: | #c\n  a\n  b\n",
+		"v: |+\n  a\n\n#c\n", "v: >\n  a\n   b\n#c\n", "v: {a: 1, #c\n  b: }\n", "v:\n#c\n- name: a #c\n", "v: [{name: b}, #c\n  ]\n",
+		"v:\n  a: | #c\n    text\n", "v:\n  a: #c\n    b: 1\n",
+	}
+	for _, mine := range shapes {
+		for _, other := range shapes {
+			base, generated := strings.ReplaceAll(mine, "#c", "#base"), strings.ReplaceAll(other, "#c\n", "\n")
+			got, _ := mergeText(t, "test.yaml", base, mine, generated, Refuse)
+			if !Equal(parse(t, got), parse(t, generated)) || Commented([]byte(got), []byte(mine)) {
+				t.Errorf("%q with %q became %q", mine, generated, got)
+			}
+		}
+	}
+}

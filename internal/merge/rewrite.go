@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ func spotOf(node *yaml.Node) spot { return spot{node.Line, node.Column, node.Kin
 // may be among what is replaced.
 type copier struct {
 	replacements map[spot]*yaml.Node
-	// plain drops comments and styles.
+	// plain drops comments, flow style and block scalars.
 	plain bool
 }
 
@@ -101,26 +102,36 @@ func (c copier) copy(node *yaml.Node) *yaml.Node {
 	}
 	for _, field := range document.Fields(node) {
 		if value := c.copy(field.Value); value != nil {
-			duplicate.Content = append(duplicate.Content, c.bare(document.Resolve(field.Key)), value)
+			duplicate.Content = append(duplicate.Content, entry(c.bare(document.Resolve(field.Key)), value)...)
 		}
 	}
 	return duplicate
 }
 
+// entry pairs a key with its value. A value on the key's line must carry that line's
+// comment, or the encoder drops it or writes it between the two.
+func entry(key, value *yaml.Node) []*yaml.Node {
+	if value.LineComment == "" && (len(value.Content) == 0 || value.Style&yaml.FlowStyle != 0) {
+		key.LineComment, value.LineComment = "", key.LineComment
+	}
+	return []*yaml.Node{key, value}
+}
+
 // bare copies a node without its children.
 func (c copier) bare(node *yaml.Node) *yaml.Node {
-	if !c.plain {
-		duplicate := *node
-		duplicate.Anchor, duplicate.Content = "", nil
-		return &duplicate
+	duplicate := *node
+	duplicate.Anchor, duplicate.Content = "", nil
+	if node.Kind == yaml.ScalarNode && document.IsNull(node) {
+		duplicate.Value = cmp.Or(node.Value, "null") // Between braces, nothing would be written as ''.
 	}
-	if node.Kind != yaml.ScalarNode {
-		return &yaml.Node{Kind: node.Kind}
+	if c.plain {
+		duplicate.HeadComment, duplicate.LineComment, duplicate.FootComment = "", "", ""
+		duplicate.Style &^= yaml.FlowStyle
+		if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+			duplicate.Style = yaml.DoubleQuotedStyle
+		}
 	}
-	if text, isText := document.Value(node).(string); isText {
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: text}
-	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: node.Tag, Value: node.Value}
+	return &duplicate
 }
 
 // encodeYAML writes documents and reads them back. It returns nothing unless they

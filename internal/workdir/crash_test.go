@@ -38,8 +38,8 @@ func (d *faultyDisk) mkdirAll(path string, mode fs.FileMode) error {
 }
 
 func (d *faultyDisk) write(path string, data []byte, mode fs.FileMode) error {
-	if err := d.unsynced.write(path, data[:len(data)/2], mode); err != nil {
-		return err
+	if d.count.Load()+1 == d.at {
+		_ = d.unsynced.write(path, data[:len(data)/2], mode)
 	}
 	return d.do(func() error { return d.unsynced.write(path, data, mode) })
 }

@@ -133,7 +133,7 @@ func compare(object string, older, newer *version) []Difference {
 	}
 	if older.data == nil || !bytes.Equal(older.data, newer.data) {
 		d.Fields = merge.Diff(older.parse(), newer.parse())
-		d.Commented = !isOpaque(newer.path) && !merge.IsJSON(newer.path) && merge.Commented(older.data, newer.data)
+		d.Commented = commented(newer.path, older.data, newer.data)
 	}
 	if d.From == "" && !d.Commented && len(d.Fields) == 0 {
 		return nil

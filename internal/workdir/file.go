@@ -28,58 +28,74 @@ func (p *Plan) Merge(file File) (Effective, error) {
 	if err != nil {
 		return Effective{}, err
 	}
-	out := newOutcome()
-	effective := Effective{Path: file.Path, Data: file.Data}
-	merged := file.Data
-	var past history
 	base, generatedBefore := p.bases[file.Path]
-	if found != nil {
-		past.disk = &version{path: file.Path, data: found.data}
-		if generatedBefore {
-			past.base = &version{path: file.Path, data: base}
-		}
-	}
+	added := found != nil && !generatedBefore
+	merged := mergedFile{data: file.Data}
 	switch {
-	case found == nil, generatedBefore && bytes.Equal(found.data, base):
-	case !generatedBefore:
-		merged, effective.Edited = found.data, true
-	default:
-		if merged, out.findings, err = p.mergeEdited(file, base, found.data); err != nil {
+	case added:
+		merged = mergedFile{data: found.data, edited: true}
+	case found != nil && !bytes.Equal(found.data, base):
+		if merged, err = mergeFile(file, base, found.data, p.onConflict); err != nil {
 			return Effective{}, err
 		}
-		effective.Edited = differs(file.Path, file.Data, merged)
 	}
-	if effective.Edited {
-		effective.Data = merged
-	}
-	if found == nil || generatedBefore {
+
+	out := newOutcome()
+	out.changes[file.Path] = change{content: found.replacement(merged.data, file.Secret)}
+	out.findings = merged.conflicts
+	out.histories = []history{fileHistory(file.Path, base, found, merged.data)}
+	if !added {
 		out.bases[file.Path] = file.Data
 	}
-	past.next = &version{path: file.Path, data: merged}
-	out.changes[file.Path] = change{content: found.replacement(merged, file.Secret)}
-	out.histories = []history{past}
 	p.files[file.Path] = out
-	return effective, nil
+
+	if merged.edited {
+		return Effective{Path: file.Path, Data: merged.data, Edited: true}, nil
+	}
+	return Effective{Path: file.Path, Data: file.Data}, nil
 }
 
-func (p *Plan) mergeEdited(file File, base, mine []byte) ([]byte, diag.List, error) {
-	var trees [3]*yaml.Node
-	for i, data := range [][]byte{base, mine, file.Data} {
-		var err error
-		if trees[i], err = parseFile(file.Path, data); err != nil {
-			return nil, nil, err
+type mergedFile struct {
+	data []byte
+	// edited says that data is more than a reformatting of what was generated.
+	edited    bool
+	conflicts diag.List
+}
+
+func mergeFile(file File, base, mine []byte, onConflict merge.Resolution) (mergedFile, error) {
+	baseTree, baseErr := parseFile(file.Path, base)
+	myTree, myErr := parseFile(file.Path, mine)
+	generatedTree, generatedErr := baseTree, baseErr
+	if !bytes.Equal(file.Data, base) {
+		generatedTree, generatedErr = parseFile(file.Path, file.Data)
+	}
+	err := cmp.Or(myErr, baseErr, generatedErr)
+	if err != nil {
+		return mergedFile{}, err
+	}
+	tree, conflicts := merge.Merge(baseTree, myTree, generatedTree, onConflict)
+	merged := mergedFile{data: mine, conflicts: conflictFindings(file.Path, conflicts)}
+	switch {
+	case merge.Equal(tree, myTree):
+	case isOpaque(file.Path):
+		merged.data = file.Data
+	default:
+		merged.data, err = merge.Rewrite(file.Path, mine, merge.Replacements{myTree: tree})
+	}
+	merged.edited = !merge.Equal(tree, generatedTree) || commented(file.Path, file.Data, merged.data)
+	return merged, err
+}
+
+// fileHistory leaves out the base of a missing file, because moving one away is no edit.
+func fileHistory(path string, base []byte, found *content, next []byte) history {
+	past := history{next: &version{path: path, data: next}}
+	if found != nil {
+		past.disk = &version{path: path, data: found.data}
+		if base != nil {
+			past.base = &version{path: path, data: base}
 		}
 	}
-	merged, conflicts := merge.Merge(trees[0], trees[1], trees[2], p.onConflict)
-	findings := conflictFindings(file.Path, conflicts)
-	switch {
-	case merge.Equal(merged, trees[1]):
-		return mine, findings, nil
-	case isOpaque(file.Path):
-		return file.Data, findings, nil
-	}
-	data, err := merge.Rewrite(file.Path, mine, merge.Replacements{trees[1]: merged})
-	return data, findings, err
+	return past
 }
 
 // differs reports whether a file has been edited, and not just reformatted.
@@ -89,7 +105,11 @@ func differs(path string, base, mine []byte) bool {
 	}
 	baseTree, _ := parseFile(path, base)
 	myTree, err := parseFile(path, mine)
-	return err != nil || !merge.Equal(baseTree, myTree) || !isOpaque(path) && merge.Commented(base, mine)
+	return err != nil || !merge.Equal(baseTree, myTree) || commented(path, base, mine)
+}
+
+func commented(path string, base, mine []byte) bool {
+	return !isOpaque(path) && !merge.IsJSON(path) && merge.Commented(base, mine)
 }
 
 func isOpaque(file string) bool {

@@ -46,7 +46,7 @@ type unsynced struct{ osDisk }
 
 func (unsynced) sync(string) error { return nil }
 
-func newFixture(t testing.TB) fixture {
+func newFixture(t *testing.T) fixture {
 	t.Helper()
 	return fixture{t, store{t.TempDir(), unsynced{}}}
 }

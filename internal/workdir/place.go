@@ -161,7 +161,7 @@ func (m *manifestMerge) recordObjects(file *manifest) {
 		if l := m.following(object); l != nil {
 			m.record(l, next)
 		} else {
-			m.out.histories = append(m.out.histories, history{object: object.Key.String(), disk: next, next: next})
+			m.out.histories = append(m.out.histories, history{object: object.String(), disk: next, next: next})
 		}
 	}
 }

@@ -3,7 +3,6 @@ package workdir
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -40,15 +39,17 @@ type world struct {
 }
 
 func TestNoEditIsLostInAnySequence(t *testing.T) {
+	if exists("/dev/shm") {
+		t.Setenv("TMPDIR", "/dev/shm") // Even unsynced, a disk makes this several times slower.
+	}
 	root := t.TempDir()
 	testutil.Property(t, 2000, func(t *rapid.T) {
-		dir, err := os.MkdirTemp(root, "")
 		w := &world{
-			fixture: fixture{t, store{dir, unsynced{}}}, t: t, slots: slices.Clone(objectNames),
+			fixture: fixture{t, store{root, unsynced{}}}, t: t, slots: slices.Clone(objectNames),
 			generated: map[string]values{}, disk: map[string]values{}, comments: map[string]string{},
 		}
-		w.check(err)
-		defer os.RemoveAll(dir)
+		w.remove("manifests")
+		w.remove(stateDir)
 		for _, name := range objectNames[:3] {
 			w.generated[name] = values{"p": "first", "q": "first"}
 		}
