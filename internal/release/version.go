@@ -37,28 +37,36 @@ type Traits struct {
 	OKDFeatureSet bool
 	// CurrentCapabilities is the numbered capability set that vCurrent stands for.
 	CurrentCapabilities configv1.ClusterVersionCapabilitySet
+	// KubeletTakesPauseImage says whether the kubelet still has the flag --pod-infra-container-image.
+	KubeletTakesPauseImage bool
+	// RenderHonoursOverrides says whether the cluster-version operator's render can be given the ClusterVersion.
+	RenderHonoursOverrides bool
 }
 
 var traits = map[Version]Traits{
 	V419: {
-		TwoNodeFeatureSets:  []configv1.FeatureSet{configv1.DevPreviewNoUpgrade},
-		CurrentCapabilities: configv1.ClusterVersionCapabilitySet4_18,
+		KubeletTakesPauseImage: true,
+		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.DevPreviewNoUpgrade},
+		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V420: {
-		TwoNodeFeatureSets:  []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
-		CurrentCapabilities: configv1.ClusterVersionCapabilitySet4_18,
+		KubeletTakesPauseImage: true,
+		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
+		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V421: {
-		IPv6Primary:         true,
-		TwoNodeFeatureSets:  []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
-		CurrentCapabilities: configv1.ClusterVersionCapabilitySet4_18,
+		KubeletTakesPauseImage: true,
+		IPv6Primary:            true,
+		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
+		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V422: {
-		Arbiter:             true,
-		IPv6Primary:         true,
-		TwoNodeFeatureSets:  []configv1.FeatureSet{configv1.Default, configv1.OKD, configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
-		OKDFeatureSet:       true,
-		CurrentCapabilities: configv1.ClusterVersionCapabilitySet4_18,
+		RenderHonoursOverrides: true,
+		Arbiter:                true,
+		IPv6Primary:            true,
+		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.Default, configv1.OKD, configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
+		OKDFeatureSet:          true,
+		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
 }
 
