@@ -1,0 +1,145 @@
+package machineconfig
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/coreos/ignition/v2/config/v3_5/types"
+
+	"slipway/internal/diag"
+	"slipway/internal/schema"
+)
+
+// configField is where a MachineConfig keeps its Ignition config.
+const configField = "spec.config"
+
+// checker gathers the findings on one MachineConfig.
+type checker struct {
+	*Config
+	findings diag.List
+}
+
+func (c *checker) fail(field, problem, fix string) {
+	c.findings = append(c.findings, c.errorAt(field, problem, fix))
+}
+
+func (c *checker) warn(field, problem, fix string) {
+	c.findings = append(c.findings, c.warningAt(field, problem, fix))
+}
+
+// load fills in Ignition from Object, and checks what can be judged without the pool's other configs.
+func (c *Config) load() diag.List {
+	check := checker{Config: c}
+	check.readIgnition()
+	check.files()
+	check.units()
+	check.users()
+	check.operatingSystem()
+	return check.findings
+}
+
+func (c *checker) readIgnition() {
+	c.Ignition.Ignition.Version = types.MaxVersion.String()
+	if c.Object.Spec.Config.Raw == nil {
+		return
+	}
+	tree, err := parseTree(c.Object.Spec.Config.Raw)
+	if err != nil {
+		c.fail(configField, "is not a mapping", "indent an Ignition config under it")
+		return
+	}
+	version, _ := mapping(tree, "ignition")["version"].(string)
+	isSpec2 := slices.Contains(spec2Versions, version)
+	if isSpec2 {
+		version = c.rewriteSpec2(tree)
+	}
+	source, known := findSpec(version)
+	if !known {
+		c.unknownVersion(tree)
+		return
+	}
+	c.unknownKeys(source, tree)
+	config, faults, err := source.decode(tree)
+	if err != nil {
+		c.misfits(source, tree)
+		return
+	}
+	for _, entry := range faults.Entries {
+		if !isSpec2 || !isRepeat(entry) {
+			c.findings = append(c.findings, c.fromReport(fieldPath(configField, entry), entry)...)
+		}
+	}
+	// The fields of every older spec have the same types in the newest.
+	_ = json.Unmarshal(marshal(config), &c.written)
+	c.written.Ignition.Version = types.MaxVersion.String()
+	if c.Ignition = c.written; isSpec2 {
+		c.Ignition = foldRepeats(c.written)
+	}
+}
+
+func (c *checker) unknownVersion(tree map[string]any) {
+	const field = configField + ".ignition.version"
+	supported := "use one from 3.0.0 to " + types.MaxVersion.String() + ", with all three numbers"
+	switch {
+	case mapping(tree, "ignition")["version"] != nil:
+		c.fail(field, "is not a supported Ignition version", supported)
+	case tree["version"] != nil:
+		c.fail(field, "is missing", "indent spec.config.version further, so that it is under ignition")
+	default:
+		c.fail(field, "is missing", supported)
+	}
+}
+
+// unknownKeys reports the keys that a cluster would drop without a word.
+func (c *checker) unknownKeys(source spec, tree map[string]any) {
+	for _, key := range schema.UnknownFields(source.schema(), tree, configField) {
+		// Ignition reads keys in any letter case.
+		sibling := slices.IndexFunc(key.Siblings, func(name string) bool { return strings.EqualFold(name, key.Name) })
+		switch newer, added := firstSpecWith(key); {
+		case sibling >= 0:
+			c.warn(key.Path(), "is in the wrong letter case", "write "+key.Siblings[sibling])
+		case key.Name == "filesystem" && key.Value == "root", key.Name == "overwrite" && key.Value == true:
+			c.warn(key.Path(), "has no effect here", "remove it")
+		case key.Name == "networkd":
+			c.fail(key.Path(), "is not supported: nodes do not run systemd-networkd", "write NetworkManager profiles under storage.files")
+		case added:
+			c.fail(key.Path(), "is newer than this config's Ignition version, so it would be ignored", "set ignition.version to "+newer+" or later")
+		case key.Name == "inline" || key.Name == "local":
+			c.fail(key.Path(), "is Butane's, not Ignition's, so it would be ignored", "run the file through butane, or use source with a data: URL")
+		default:
+			c.fail(key.Path(), "is not an Ignition field, so it would be ignored", key.Fix(source.schema(), configField))
+		}
+	}
+}
+
+// misfits reports each value that has the wrong type; the JSON decoder names only the first.
+func (c *checker) misfits(source spec, tree map[string]any) {
+	misfits := schema.Misfits(source.schema(), tree, configField)
+	for _, misfit := range misfits {
+		c.fail(misfit.Path, misfit.Problem, misfit.Fix)
+	}
+	if len(misfits) == 0 {
+		c.fail(configField, "holds a value of the wrong type", "check the keys that are in the wrong letter case")
+	}
+}
+
+// firstSpecWith returns the oldest spec version that has a key.
+func firstSpecWith(key schema.UnknownField) (version string, found bool) {
+	path := listIndex.ReplaceAllString(key.Path(), "")
+	for _, s := range specs {
+		if slices.Contains(schema.Places(s.schema(), key.Name, configField), path) {
+			return s.version.String(), true
+		}
+	}
+	return "", false
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// mapping returns the mapping under a key, or nil.
+func mapping(tree map[string]any, key string) map[string]any {
+	inner, _ := tree[key].(map[string]any)
+	return inner
+}

@@ -1,0 +1,73 @@
+package machineconfig
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+
+	"slipway/internal/diag"
+)
+
+// Render merges the configs that have a pool's role, and for a custom pool the
+// workers' too, into the one that its nodes get: rendered-<pool>-<hash>.
+func Render(pool string, configs []Config) (Config, diag.List) {
+	rendering, findings := RenderPool(Pool(pool), configs)
+	return rendering.Config, findings
+}
+
+// Rendering is a pool's config, and where each part of it came from.
+type Rendering struct {
+	Config
+	// Sources are the configs that the pool selects, in the order of merging: later ones win.
+	Sources []Config
+
+	suppliers map[entryKey][]supplier
+}
+
+// RenderPool is Render for a pool that has its own selector. The name depends
+// on the merged content alone, not on the configs' names or order in the list.
+func RenderPool(pool *mcfgv1.MachineConfigPool, configs []Config) (Rendering, diag.List) {
+	sources := Select(pool, configs)
+	slices.SortStableFunc(sources, mergeOrder)
+	r := Rendering{Config: fromIgnition(mergeIgnition(sources)), Sources: sources, suppliers: indexSuppliers(sources)}
+	mergeOperatingSystem(&r.Object.Spec, sources)
+	digest := sha256.Sum256(marshal(r.Object.Spec))
+	r.Object.Name = fmt.Sprintf("rendered-%s-%x", pool.Name, digest[:16])
+
+	if len(sources) == 0 {
+		return r, diag.List{{
+			Position: diag.Position{File: "MachineConfigPool " + pool.Name}, Severity: diag.Error,
+			Field: "spec.machineConfigSelector", Problem: "selects no MachineConfig", Fix: "select the roles worker and " + pool.Name,
+		}}
+	}
+	return r, r.check()
+}
+
+// mergeOrder puts the workers' configs first, so that a custom pool's override them.
+func mergeOrder(a, b Config) int {
+	rank := func(c Config) int {
+		if c.Role() == Worker {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name(), b.Name()))
+}
+
+func mergeOperatingSystem(merged *mcfgv1.MachineConfigSpec, sources []Config) {
+	merged.KernelType, merged.KernelArguments, merged.Extensions = KernelDefault, []string{}, []string{}
+	for _, source := range sources {
+		spec := source.Object.Spec
+		merged.KernelArguments = append(merged.KernelArguments, spec.KernelArguments...)
+		merged.Extensions = append(merged.Extensions, spec.Extensions...)
+		merged.FIPS = merged.FIPS || spec.FIPS
+		merged.OSImageURL = cmp.Or(spec.OSImageURL, merged.OSImageURL)
+		merged.BaseOSExtensionsContainerImage = cmp.Or(spec.BaseOSExtensionsContainerImage, merged.BaseOSExtensionsContainerImage)
+		if spec.KernelType != "" && spec.KernelType != KernelDefault {
+			merged.KernelType = spec.KernelType
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/version"
+	"sigs.k8s.io/yaml"
+
+	"slipway/internal/release"
+	"slipway/internal/schema"
+)
+
+var groups = []string{"config", "operator", "machine", "machineconfiguration"}
+
+// catalog collects definitions, keeping one file for all the targets that share one.
+type catalog struct {
+	files     fstest.MapFS
+	names     map[string]string           // of the files, by content
+	resources map[string]*schema.Resource // by definition name and API version
+}
+
+func newCatalog() *catalog {
+	return &catalog{files: fstest.MapFS{}, names: map[string]string{}, resources: map[string]*schema.Resource{}}
+}
+
+func (c *catalog) addRelease(version release.Version, source fs.FS) error {
+	for _, group := range groups {
+		paths, err := fs.Glob(source, group+"/*/zz_generated.crd-manifests/*.crd.yaml")
+		if err != nil {
+			return err
+		}
+		for _, path := range paths {
+			if err := c.addFile(version, source, path); err != nil {
+				return fmt.Errorf("%s of release %s: %w", path, version, err)
+			}
+		}
+	}
+	licence, err := fs.ReadFile(source, "LICENSE")
+	c.files["LICENSE"] = &fstest.MapFile{Data: licence}
+	return err
+}
+
+func (c *catalog) addFile(version release.Version, source fs.FS, path string) error {
+	data, err := fs.ReadFile(source, path)
+	if err != nil {
+		return err
+	}
+	var definition apiextensionsv1.CustomResourceDefinition
+	if err := yaml.Unmarshal(data, &definition); err != nil {
+		return err
+	}
+	for _, served := range definition.Spec.Versions {
+		data, err := json.Marshal(structure(definition, served))
+		if err != nil {
+			return err
+		}
+		for _, target := range targets(version, definition.Annotations) {
+			c.resource(definition, served.Name).Files[target.String()] = c.store(definition.Name+"/"+served.Name, target, data)
+		}
+	}
+	return nil
+}
+
+// targets returns the self-managed clusters that a release gives a manifest with these annotations.
+func targets(version release.Version, annotations map[string]string) []schema.Target {
+	if annotations["include.release.openshift.io/self-managed-high-availability"] != "true" {
+		return nil
+	}
+	var all []schema.Target
+	only, limited := annotations["release.openshift.io/feature-set"]
+	for _, target := range schema.Targets(version) {
+		if !limited || slices.Contains(strings.Split(only, ","), target.FeatureSetName()) {
+			all = append(all, target)
+		}
+	}
+	return all
+}
+
+// structure returns a definition of one API version, without its prose.
+func structure(definition apiextensionsv1.CustomResourceDefinition, served apiextensionsv1.CustomResourceDefinitionVersion) apiextensionsv1.CustomResourceDefinition {
+	schema.EditAll(served.Schema.OpenAPIV3Schema, func(s *schema.Schema) { s.Description = "" })
+	for i := range served.AdditionalPrinterColumns {
+		served.AdditionalPrinterColumns[i].Description = ""
+	}
+	served.Storage = true
+	definition.ObjectMeta = metav1.ObjectMeta{Name: definition.Name}
+	definition.Spec.Versions = []apiextensionsv1.CustomResourceDefinitionVersion{served}
+	return definition
+}
+
+func (c *catalog) resource(definition apiextensionsv1.CustomResourceDefinition, version string) *schema.Resource {
+	key, names := definition.Name+"/"+version, definition.Spec.Names
+	if c.resources[key] == nil {
+		c.resources[key] = &schema.Resource{
+			Group: definition.Spec.Group, Version: version, Kind: names.Kind, Plural: names.Plural, ShortNames: names.ShortNames,
+			Namespaced: definition.Spec.Scope == apiextensionsv1.NamespaceScoped, Files: map[string]string{},
+		}
+	}
+	return c.resources[key]
+}
+
+// store returns the file that holds data, which is named for the first target to need it.
+func (c *catalog) store(prefix string, target schema.Target, data []byte) string {
+	name, stored := c.names[string(data)]
+	if !stored {
+		name = fmt.Sprintf("%s-%s-%s.json", prefix, target.Release, target.FeatureSetName())
+		c.names[string(data)] = name
+		c.files[name] = &fstest.MapFile{Data: append(data, '\n')}
+	}
+	return name
+}
+
+// finish adds the index, one resource a line, and the notice.
+func (c *catalog) finish() error {
+	var lines []string
+	for _, resource := range slices.SortedFunc(maps.Values(c.resources), compareResources) {
+		line, err := json.Marshal(resource)
+		if err != nil {
+			return err
+		}
+		lines = append(lines, string(line))
+	}
+	c.files["index.json"] = &fstest.MapFile{Data: []byte("[\n" + strings.Join(lines, ",\n") + "\n]\n")}
+	c.files["NOTICE"] = &fstest.MapFile{Data: notice()}
+	return nil
+}
+
+func compareResources(a, b *schema.Resource) int {
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), version.CompareKubeAwareVersionStrings(b.Version, a.Version))
+}
+
+func notice() []byte {
+	text := []byte("Generated by `go generate ./internal/schema`; do not edit.\n\n" +
+		"These are the CustomResourceDefinitions of " + module + ", which is under\n" +
+		"the Apache License 2.0 (see LICENSE), converted to JSON, split by API version,\n" +
+		"and stripped of descriptions, labels and annotations.\n\n")
+	for _, source := range sources {
+		text = fmt.Appendf(text, "%s  %s\n", source.release, source.moduleVersion)
+	}
+	return text
+}
