@@ -50,7 +50,7 @@ type Input struct {
 	Target    Target
 	Config    *installconfig.Config
 	Platform  platform.Platform
-	Release   release.Version
+	Release   release.Release
 	Installer manifests.Installer
 	// Stored comes from the last run, or from New.
 	Stored Stored

@@ -101,12 +101,16 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 	if !ok {
 		return fmt.Errorf("this build of Slipway cannot install on the platform %s", d.state.Platform)
 	}
+	chosen, err := release.Choice{}.Describe(string(d.config.ControlPlane.Architecture))
+	if err != nil {
+		return err
+	}
 	stored := d.state.Stored
 	if target == assets.Ignition && !d.state.Progress.Live() {
 		stored.Secrets.PKI, d.renewed = stored.Secrets.PKI.DropAged(d.opts.Now)
 	}
 	d.Output, err = assets.Build(ctx, assets.Input{
-		Target: max(target, d.reached()), Config: d.config, Platform: provider, Release: release.Default,
+		Target: max(target, d.reached()), Config: d.config, Platform: provider, Release: chosen,
 		Installer: manifests.Installer{Version: ThisBuild().Version, Invoker: cmp.Or(d.opts.Invoker, "user")},
 		Stored:    stored, Now: d.opts.Now, Plan: d.plan,
 	})

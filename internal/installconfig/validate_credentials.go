@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+
+	"slipway/internal/release"
 )
 
 // registryAuth is one registry's entry in a pull secret.
@@ -48,7 +50,7 @@ func (l *loader) checkPullSecret() {
 
 func (l *loader) checkRegistryAuth(registry string, entry registryAuth) {
 	const fix = `set "auth" to the base64 of USER:PASSWORD`
-	if !repository.MatchString(registry) {
+	if !release.IsScope(registry) {
 		registry = "a registry"
 	}
 	if entry.Auth == nil {

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"slipway/internal/document"
+	"slipway/internal/release"
 )
 
 func (l *loader) checkProxy() {
@@ -63,15 +63,6 @@ func isNoProxyEntry(entry string) bool {
 		isDomain(strings.TrimSuffix(strings.TrimPrefix(entry, "."), "."))
 }
 
-// repository matches a registry, with or without a path under it.
-var repository = func() *regexp.Regexp {
-	const (
-		label     = `[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?`
-		component = `[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*`
-	)
-	return regexp.MustCompile(`^` + label + `(\.` + label + `)*(:\d+)?(/` + component + `)*$`)
-}()
-
 func (l *loader) checkMirrors() {
 	if len(l.ImageContentSources) > 0 && len(l.ImageDigestSources) > 0 {
 		l.fail("imageContentSources", "cannot be used with imageDigestSources", "move its entries there")
@@ -94,7 +85,7 @@ func (l *loader) checkMirrors() {
 
 func (l *loader) checkMirror(path string, mirror Mirror) {
 	check := func(field, name string) {
-		if !repository.MatchString(name) {
+		if !release.IsScope(name) {
 			l.fail(field, "is not a repository", "write HOST[:PORT][/PATH] in lower case, without a scheme, tag or digest")
 		}
 	}

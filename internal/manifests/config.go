@@ -14,10 +14,14 @@ import (
 
 func configType(kind string) metav1.TypeMeta { return typeMeta(configv1.GroupVersion, kind) }
 
-func clusterVersion(config *installconfig.Config, clusterID string, version release.Version) Manifest {
+func clusterVersion(config *installconfig.Config, clusterID string, payload release.Release) Manifest {
 	spec := configv1.ClusterVersionSpec{ClusterID: configv1.ClusterID(clusterID)}
-	if config.Platform.Local == nil {
-		spec.Channel = "stable-" + version.String()
+	switch {
+	case config.Platform.Local != nil:
+	case payload.OKD():
+		spec.Upstream, spec.Channel = "https://amd64.origin.releases.ci.openshift.org/graph", "stable-scos-4"
+	default:
+		spec.Channel = "stable-" + payload.Version.String()
 	}
 	if chosen := config.Capabilities; chosen != nil {
 		spec.Capabilities = &configv1.ClusterVersionCapabilitiesSpec{

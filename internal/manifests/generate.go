@@ -26,7 +26,7 @@ type Input struct {
 	Config    *installconfig.Config
 	InfraID   string
 	ClusterID string
-	Release   release.Version
+	Release   release.Release
 	Installer Installer
 	// PKI holds the shared pairs.
 	PKI           pki.Set

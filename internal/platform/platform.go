@@ -12,6 +12,7 @@ import (
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 	"slipway/internal/pki"
+	"slipway/internal/release"
 )
 
 // Identity tells a cluster from all others, even those of the same name.
@@ -24,6 +25,8 @@ type Identity struct {
 // to bottom as the assets are made.
 type Cluster struct {
 	Config *installconfig.Config
+	// Release is what the machines are to run. A local cluster has none.
+	Release release.Release
 	Identity
 	// Facts is what Discover returned, in the platform's own format.
 	Facts json.RawMessage
