@@ -4,15 +4,12 @@ import (
 	"encoding/json"
 
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // Marshal writes a config on one line, without the empty objects that its Go types would leave.
 func Marshal(config ignition.Config) ([]byte, error) {
-	var tree any
-	data, err := json.Marshal(config)
-	if err == nil {
-		err = json.Unmarshal(data, &tree)
-	}
+	tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&config)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package manifests
 
 import (
+	"cmp"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -80,7 +81,7 @@ func fencing(config *installconfig.Config) []Manifest {
 			"address":                 []byte(credential.Address),
 			"username":                []byte(credential.Username),
 			"password":                []byte(credential.Password),
-			"certificateVerification": []byte(credential.CertificateVerification),
+			"certificateVerification": []byte(cmp.Or(credential.CertificateVerification, installconfig.Enabled)),
 		}))
 	}
 	return secrets

@@ -4,6 +4,7 @@ package manifests
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -68,7 +69,7 @@ func prune(path string, value any) bool {
 	case []any:
 		return len(value) == 0
 	default:
-		return value == nil || value == "" || value == false
+		return value == nil || reflect.ValueOf(value).IsZero()
 	}
 }
 

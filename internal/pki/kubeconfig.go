@@ -1,8 +1,9 @@
 package pki
 
 import (
+	"go.yaml.in/yaml/v4"
+	"k8s.io/apimachinery/pkg/runtime"
 	clientcmd "k8s.io/client-go/tools/clientcmd/api/v1"
-	"sigs.k8s.io/yaml"
 )
 
 // Kubeconfig says where an API server is and who to be there.
@@ -19,7 +20,7 @@ type Kubeconfig struct {
 
 // YAML renders the file.
 func (k Kubeconfig) YAML() ([]byte, error) {
-	return yaml.Marshal(clientcmd.Config{
+	tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&clientcmd.Config{
 		APIVersion: "v1",
 		Kind:       "Config",
 		Clusters: []clientcmd.NamedCluster{{
@@ -33,4 +34,8 @@ func (k Kubeconfig) YAML() ([]byte, error) {
 		Contexts:       []clientcmd.NamedContext{{Name: k.User, Context: clientcmd.Context{Cluster: k.Cluster, AuthInfo: k.User}}},
 		CurrentContext: k.User,
 	})
+	if err != nil {
+		return nil, err
+	}
+	return yaml.Dump(tree, yaml.WithLineWidth(-1), yaml.WithQuotePreference(yaml.QuoteDouble))
 }
