@@ -97,7 +97,7 @@ func jsonFields(t reflect.Type) iter.Seq2[string, Field] {
 	return func(yield func(string, Field) bool) {
 		for field := range t.Fields() {
 			switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
-			case name == "" && field.Anonymous:
+			case name == "" && field.Anonymous && innermost(field.Type).Kind() == reflect.Struct:
 				for name, inner := range jsonFields(innermost(field.Type)) {
 					if !yield(name, inner) {
 						return
