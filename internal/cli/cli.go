@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"slipway/internal/install"
+	"slipway/internal/shell"
 )
 
 // Main runs the command in os.Args and returns its exit code.
@@ -36,6 +37,9 @@ func Main() int {
 		slog.Error("Interrupted. Run the command again to go on.")
 		return int(install.ExitInterrupted)
 	}
+	if status, ok := errors.AsType[shell.ExitStatus](err); ok {
+		return int(status)
+	}
 	slog.Error(err.Error())
 	if exit, ok := errors.AsType[*install.ExitError](err); ok {
 		return int(exit.Code)
@@ -56,7 +60,14 @@ func (a *app) root() *cobra.Command {
 		group("create", "Make a cluster's assets, or the cluster", "  slipway create ignition-configs --dir demo",
 			a.createManifests(),
 			a.createIgnitionConfigs(),
+			a.createCluster(),
 		),
+		a.waitFor(),
+		a.destroy(),
+		a.status(),
+		listCommand(),
+		a.ssh(),
+		nodeImageCommand(),
 		a.diff(),
 		graphCommand(),
 		versionCommand(),

@@ -4,6 +4,7 @@ package diag
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,4 +82,12 @@ func (l List) Error() string {
 		lines[i] = finding.String()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// From returns the findings in an error. Any other error becomes one finding, without a position.
+func From(err error) List {
+	if list, ok := errors.AsType[List](err); ok || err == nil {
+		return list
+	}
+	return List{{Severity: Error, Problem: err.Error()}}
 }

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"slipway/internal/install"
+)
+
+func (a *app) createCluster() *cobra.Command {
+	var opts install.ClusterOptions
+	cmd := &cobra.Command{
+		Use:   "cluster",
+		Short: "Make the assets and the machines, and wait for the cluster",
+		Long: "Go from install-config.yaml, and the manifests as you left them, to a running cluster.\n" +
+			"Run it again to resume an interrupted one, or to restart a stopped local cluster with its data.",
+		Example: "  slipway create cluster --dir demo",
+		Args:    cobra.NoArgs,
+	}
+	options := assetFlags(cmd)
+	timeoutFlag(cmd, &opts.Timeout)
+	// The password is never printed; scripts written for openshift-install pass the flag all the same.
+	cmd.Flags().Bool("skip-password-print", false, "")
+	cobra.CheckErr(cmd.Flags().MarkHidden("skip-password-print"))
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		opts.Options = options(a.directory())
+		opts.PreserveBootstrap = os.Getenv("OPENSHIFT_INSTALL_PRESERVE_BOOTSTRAP") != ""
+		return install.CreateCluster(cmd.Context(), opts)
+	}
+	return cmd
+}
+
+func (a *app) waitFor() *cobra.Command {
+	milestone := func(name, short string, await func(context.Context, string, time.Duration) error) *cobra.Command {
+		var timeout time.Duration
+		cmd := &cobra.Command{
+			Use: name, Short: short, Args: cobra.NoArgs,
+			Example: "  slipway wait-for " + name + " --dir demo --timeout 30m",
+			RunE:    func(cmd *cobra.Command, _ []string) error { return await(cmd.Context(), a.directory(), timeout) },
+		}
+		timeoutFlag(cmd, &timeout)
+		return cmd
+	}
+	return group("wait-for", "Wait for a stage of the installation", "  slipway wait-for install-complete --dir demo",
+		milestone("bootstrap-complete", "Wait until the bootstrap machine is no longer needed", install.WaitForBootstrap),
+		milestone("install-complete", "Wait until the cluster is ready for use", install.WaitForInstall),
+	)
+}
+
+func timeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
+	cmd.Flags().DurationVar(timeout, "timeout", 0, "how long to wait for each stage, such as 90s or 1h, in place of the platform's limits")
+}

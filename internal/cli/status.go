@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"slipway/internal/install"
+	"slipway/internal/installconfig"
+)
+
+func (a *app) status() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show where the cluster stands",
+		Example: "  slipway status --dir demo\n  slipway status --dir demo -o json",
+		Args:    cobra.NoArgs,
+	}
+	show := outputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		status, err := install.ReadStatus(cmd.Context(), a.dir)
+		if err != nil {
+			return err
+		}
+		return show(status)
+	}
+	return cmd
+}
+
+func listCommand() *cobra.Command {
+	const example = "  slipway list clusters"
+	cmd := &cobra.Command{Use: "clusters", Short: "Show the clusters found on a platform", Example: example, Args: cobra.NoArgs}
+	platform := installconfig.PlatformLocal
+	choiceFlag(cmd, &platform, "platform", "", "where to look", install.Provisioners()...)
+	show := outputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		clusters, err := install.ListClusters(cmd.Context(), platform)
+		if clusters == nil {
+			return err
+		}
+		return errors.Join(show(clusters), err)
+	}
+	return group("list", "Show what exists on a platform", example, cmd)
+}

@@ -1,0 +1,151 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"slipway/internal/assets"
+	"slipway/internal/installconfig"
+	"slipway/internal/kube"
+	"slipway/internal/platform"
+	"slipway/internal/workdir"
+)
+
+const statusTimeout = 3 * time.Second
+
+// Status is where a cluster stands.
+type Status struct {
+	Name     string                     `json:"name"`
+	InfraID  string                     `json:"infraID"`
+	Platform installconfig.PlatformName `json:"platform"`
+	Phase    Phase                      `json:"phase"`
+	Machines []platform.Machine         `json:"machines"`
+	// API is missing until there is a cluster to ask.
+	API *APIStatus `json:"api,omitempty"`
+}
+
+// APIStatus is what the cluster says of itself.
+type APIStatus struct {
+	URL string `json:"url"`
+	// Problem says why there was no answer.
+	Problem string `json:"problem,omitempty"`
+	// Ready tells for each node whether it is.
+	Ready map[string]bool `json:"ready,omitempty"`
+}
+
+// Phase is the furthest that commands have taken a directory's cluster.
+type Phase string
+
+func (s State) phase() Phase {
+	switch progress := s.Progress; {
+	case progress.Destroyed:
+		return "destroyed"
+	case progress.InstallComplete:
+		return "installed"
+	case progress.BootstrapComplete:
+		return "bootstrapped"
+	case progress.InfrastructureStarted:
+		return "bootstrapping"
+	case s.BootstrapDigest != "":
+		return "ignition-configs"
+	default:
+		return "manifests"
+	}
+}
+
+// ReadStatus asks the state, the platform and the cluster. It works while another command holds the directory.
+func ReadStatus(ctx context.Context, path string) (*Status, error) {
+	dir, err := readCluster(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	state := dir.State
+	status := &Status{Name: state.Name, InfraID: state.InfraID, Platform: state.Platform, Phase: state.phase(), Machines: []platform.Machine{}}
+	provisioner, ours := platforms[state.Platform].(platform.Provisioner)
+	if ours && state.Progress.Live() {
+		machines, err := provisioner.Machines(ctx, state.cluster())
+		if err != nil {
+			return nil, err
+		}
+		status.Machines = append(status.Machines, machines...)
+	}
+	if state.Progress.Live() || !ours && state.BootstrapDigest != "" {
+		status.API = askAPI(ctx, filepath.Join(path, assets.KubeconfigPath))
+	}
+	return status, nil
+}
+
+func readCluster(ctx context.Context, path string) (*workdir.Snapshot[State], error) {
+	dir, err := workdir.Read[State](ctx, path)
+	if err == nil && !dir.HasState() {
+		return nil, noCluster(path)
+	}
+	return dir, err
+}
+
+func askAPI(ctx context.Context, kubeconfig string) *APIStatus {
+	api, err := kube.Open(kubeconfig)
+	if err != nil {
+		return &APIStatus{Problem: err.Error()}
+	}
+	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
+	defer cancel()
+	nodes, err := kube.Get[corev1.NodeList](ctx, api, kube.Nodes)
+	if err != nil {
+		return &APIStatus{URL: api.Server, Problem: err.Error()}
+	}
+	status := &APIStatus{URL: api.Server, Ready: map[string]bool{}}
+	for _, node := range nodes.Items {
+		status.Ready[node.Name] = kube.NodeReady(node)
+	}
+	return status
+}
+
+func (s *Status) String() string {
+	lines := []string{fmt.Sprintf("Cluster %s (%s) on %s: %s", s.Name, s.InfraID, s.Platform, s.Phase)}
+	if s.API != nil {
+		lines = append(lines, s.API.String())
+	}
+	if len(s.Machines) > 0 {
+		rows := []string{"MACHINE\tROLE\tADDRESS\tSTATE"}
+		for _, machine := range s.Machines {
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", machine.Name, machine.Role, machine.Address, machine.State))
+		}
+		lines = append(lines, "", table(rows))
+	}
+	for _, machine := range s.Machines {
+		if machine.Reason != "" {
+			lines = append(lines, "", machine.Name+" failed: "+machine.Reason)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (s *APIStatus) String() string {
+	if s.Problem != "" {
+		return "The API does not answer: " + s.Problem
+	}
+	notReady := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Ready)), func(node string) bool { return s.Ready[node] })
+	text := fmt.Sprintf("The API at %s has %d of %d nodes Ready", s.URL, len(s.Ready)-len(notReady), len(s.Ready))
+	if len(notReady) > 0 {
+		text += "; not " + strings.Join(notReady, ", ")
+	}
+	return text
+}
+
+// table aligns rows whose cells are separated by tabs.
+func table(rows []string) string {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	fmt.Fprint(columns, strings.Join(rows, "\n"))
+	columns.Flush()
+	return text.String()
+}

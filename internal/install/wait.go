@@ -1,0 +1,99 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"slipway/internal/assets"
+	"slipway/internal/kube"
+	"slipway/internal/platform"
+	"slipway/internal/wait"
+	"slipway/internal/workdir"
+)
+
+// milestone is a point in an installation that can be waited for.
+type milestone struct {
+	conditions func(platform.Milestones, platform.Cluster, *kube.Client) ([]wait.Condition, error)
+	missed     ExitCode
+}
+
+var (
+	bootstrapComplete = milestone{platform.Milestones.BootstrapComplete, ExitBootstrap}
+	installComplete   = milestone{platform.Milestones.InstallComplete, ExitInstall}
+)
+
+// WaitForBootstrap returns once the bootstrap machine is no longer needed.
+func WaitForBootstrap(ctx context.Context, path string, timeout time.Duration) error {
+	dir, err := workdir.Read[State](ctx, path)
+	if err != nil {
+		return err
+	}
+	if err := bootstrapComplete.await(ctx, dir, timeout); err != nil {
+		return err
+	}
+	slog.Info("Bootstrap is complete. It is now safe to remove the bootstrap machine.")
+	return nil
+}
+
+// WaitForInstall returns once the cluster is ready for use.
+func WaitForInstall(ctx context.Context, path string, timeout time.Duration) error {
+	dir, err := workdir.Read[State](ctx, path)
+	if err != nil {
+		return err
+	}
+	if err := installComplete.await(ctx, dir, timeout); err != nil {
+		return err
+	}
+	slog.Info("The cluster is ready.")
+	return announceAccess(path)
+}
+
+// await waits for the milestone. A timeout that is not zero replaces its conditions' limits.
+func (m milestone) await(ctx context.Context, dir *workdir.Snapshot[State], timeout time.Duration) error {
+	conditions, err := m.of(dir)
+	if err != nil {
+		return err
+	}
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	return m.missed.Wrap(wait.For(ctx, conditions...))
+}
+
+// check says what is missing right now, if anything.
+func (m milestone) check(ctx context.Context, dir *workdir.Snapshot[State]) error {
+	conditions, err := m.of(dir)
+	for _, condition := range conditions {
+		if err == nil {
+			err = condition.Check(ctx)
+		}
+	}
+	return err
+}
+
+func (m milestone) of(dir *workdir.Snapshot[State]) ([]wait.Condition, error) {
+	api, err := kube.Open(filepath.Join(dir.Path(), assets.KubeconfigPath))
+	if err != nil {
+		return nil, err
+	}
+	milestones, own := platforms[dir.State.Platform].(platform.Milestones)
+	if !own {
+		return nil, fmt.Errorf("cannot wait for clusters on the platform %q", dir.State.Platform)
+	}
+	return m.conditions(milestones, dir.State.cluster(), api)
+}
+
+func announceAccess(dir string) error {
+	kubeconfig, err := filepath.Abs(filepath.Join(dir, assets.KubeconfigPath))
+	if err == nil {
+		slog.Info("To use it with kubectl or oc, run: export KUBECONFIG=" + shellescape.Quote(kubeconfig))
+	}
+	return err
+}

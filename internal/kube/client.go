@@ -1,0 +1,85 @@
+// Package kube is a small client for the Kubernetes API. It leaves out
+// client-go's typed clients, whose types every command would register at start-up.
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+const requestTimeout = 20 * time.Second
+
+// Client calls one cluster. Its errors can be told apart with k8s.io/apimachinery/pkg/api/errors.
+type Client struct {
+	// Server is the API's URL.
+	Server string
+	rest   rest.Interface
+}
+
+// Open makes a client from a kubeconfig file.
+func Open(kubeconfig string) (*Client, error) {
+	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig}
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", kubeconfig, err)
+	}
+	config = dynamic.ConfigFor(config)
+	config.QPS, config.Timeout = -1, requestTimeout // callers pace themselves
+	config.WarningHandler = warningLogger{}
+	client, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", kubeconfig, err)
+	}
+	return &Client{Server: config.Host, rest: client}, nil
+}
+
+// Get reads the object or list at a path.
+func Get[T any](ctx context.Context, client *Client, path string) (T, error) {
+	var object T
+	result := client.rest.Get().RequestURI(path).MaxRetries(0).Do(ctx)
+	if err := result.Error(); err != nil {
+		return object, err
+	}
+	body, _ := result.Raw() // its error was seen above
+	return object, json.Unmarshal(body, &object)
+}
+
+// Check returns nil if a path can be read.
+func (c *Client) Check(ctx context.Context, path string) error {
+	return c.rest.Get().RequestURI(path).MaxRetries(0).Do(ctx).Error()
+}
+
+// Create adds an object to the collection at a path.
+func Create[T any](ctx context.Context, client *Client, path string, object T) error {
+	return send(ctx, client.rest.Post().SetHeader("Content-Type", "application/json"), path, object)
+}
+
+// Update replaces the object at a path, unless it has changed since it was read.
+func Update[T any](ctx context.Context, client *Client, path string, object T) error {
+	return send(ctx, client.rest.Put().SetHeader("Content-Type", "application/json"), path, object)
+}
+
+// Patch merges fields into the object at a path.
+func Patch[T any](ctx context.Context, client *Client, path string, fields T) error {
+	return send(ctx, client.rest.Patch(types.MergePatchType), path, fields)
+}
+
+func send[T any](ctx context.Context, request *rest.Request, path string, object T) error {
+	body, err := json.Marshal(object)
+	if err != nil {
+		return err
+	}
+	return request.AbsPath(path).Body(body).Do(ctx).Error()
+}
+
+type warningLogger struct{}
+
+func (warningLogger) HandleWarningHeader(_ int, _, text string) { slog.Warn("The API server warns: " + text) }

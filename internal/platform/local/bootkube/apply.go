@@ -1,0 +1,106 @@
+package bootkube
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"slipway/internal/document"
+	"slipway/internal/kube"
+	"slipway/internal/wait"
+)
+
+const parallelCreates = 4
+
+// applier creates objects. As in OpenShift, it never updates one, and it writes
+// an object's status too. It does not work out an order: what fails for want of
+// a namespace or a CRD is tried again in the next round.
+type applier struct {
+	api     *kube.Client
+	pending document.Set
+}
+
+// round tries each pending object once, and returns nil when none is left.
+func (a *applier) round(ctx context.Context) error {
+	served := map[string]func() (metav1.APIResourceList, error){}
+	errs := make([]error, len(a.pending))
+	var group errgroup.Group
+	group.SetLimit(parallelCreates)
+	for i, object := range a.pending {
+		if served[object.APIVersion] == nil {
+			served[object.APIVersion] = sync.OnceValues(func() (metav1.APIResourceList, error) {
+				return kube.Get[metav1.APIResourceList](ctx, a.api, groupPath(object))
+			})
+		}
+		discover := served[object.APIVersion]
+		group.Go(func() error {
+			resources, err := discover()
+			if errs[i] = err; err == nil || apierrors.IsNotFound(err) {
+				errs[i] = a.create(ctx, object, resources.APIResources)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // the errors are in errs
+
+	var left document.Set
+	var first error
+	for i, object := range a.pending {
+		if errs[i] == nil {
+			continue
+		}
+		err := fmt.Errorf("%s: cannot create %s: %w", object.Position, object.Key, errs[i])
+		if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
+			return wait.Hopeless(err)
+		}
+		left, first = append(left, object), cmp.Or(first, err)
+	}
+	a.pending = left
+	return first
+}
+
+func (a *applier) create(ctx context.Context, object *document.Object, resources []metav1.APIResource) error {
+	index := slices.IndexFunc(resources, func(r metav1.APIResource) bool {
+		return r.Kind == object.Kind && !strings.Contains(r.Name, "/")
+	})
+	if index < 0 {
+		return fmt.Errorf("the cluster does not serve that kind in %s", object.APIVersion)
+	}
+	resource := resources[index]
+	collection := path.Join(groupPath(object), resource.Name)
+	if resource.Namespaced {
+		collection = path.Join(groupPath(object), "namespaces", cmp.Or(object.Namespace, metav1.NamespaceDefault), resource.Name)
+	}
+	self := path.Join(collection, object.Name)
+	// Creating a Service again fails as invalid, for its address, and not as a duplicate.
+	if err := kube.Create(ctx, a.api, collection, json.RawMessage(object.JSON)); err != nil &&
+		!apierrors.IsAlreadyExists(err) && (!apierrors.IsInvalid(err) || a.api.Check(ctx, self) != nil) {
+		return err
+	}
+
+	var fields struct {
+		Status map[string]json.RawMessage `json:"status"`
+	}
+	separate := slices.ContainsFunc(resources, func(r metav1.APIResource) bool { return r.Name == resource.Name+"/status" })
+	// The status of Kubernetes' own kinds is their controllers' business.
+	if !separate || !strings.HasSuffix(object.Group, ".openshift.io") || json.Unmarshal(object.JSON, &fields) != nil || len(fields.Status) == 0 {
+		return nil
+	}
+	return kube.Patch(ctx, a.api, self+"/status", fields)
+}
+
+func groupPath(object *document.Object) string {
+	if object.Group == "" {
+		return "/api/" + object.APIVersion
+	}
+	return "/apis/" + object.APIVersion
+}

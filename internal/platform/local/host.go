@@ -1,0 +1,81 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"slipway/internal/platform/local/hub"
+	"slipway/internal/platform/local/image"
+)
+
+// Preflight checks that this machine can run nodes.
+func (Platform) Preflight(context.Context) error {
+	if err := checkHost("runc"); err != nil {
+		return err
+	}
+	_, err := NodeProgram()
+	return err
+}
+
+// BuildImage builds the node image, unless it is in the cache already.
+func BuildImage(ctx context.Context) (image.Image, error) {
+	if err := checkHost(); err != nil {
+		return "", err
+	}
+	nodeImage := DefaultHome().Image()
+	return nodeImage, nodeImage.Ensure(ctx)
+}
+
+// checkHost names, all at once, the missing tools and whatever is missing to build the image.
+func checkHost(tools ...string) error {
+	if err := checkRoot(); err != nil {
+		return err
+	}
+	var missing []string
+	if !DefaultHome().Image().Built() {
+		tools = append(tools, "mmdebstrap")
+		if _, err := os.Stat(image.Keyring); err != nil {
+			missing = append(missing, "debian-archive-keyring")
+		}
+	}
+	for _, tool := range tools {
+		if _, err := exec.LookPath(tool); err != nil {
+			missing = append(missing, tool)
+		}
+	}
+	if len(missing) > 0 {
+		return fmt.Errorf("local clusters need %s; on Debian or Ubuntu, run \"apt-get install %s\"",
+			strings.Join(missing, " and "), strings.Join(missing, " "))
+	}
+	return nil
+}
+
+func checkRoot() error {
+	switch {
+	case runtime.GOOS != "linux":
+		return errors.New("local clusters need Linux; run Slipway in a Linux virtual machine, or choose another platform")
+	case os.Geteuid() != 0:
+		return errors.New("local clusters need root, to make namespaces and mounts; run the command again with sudo")
+	default:
+		return nil
+	}
+}
+
+// NodeProgram finds slipway-node, which is installed beside the running program.
+func NodeProgram() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program := filepath.Join(filepath.Dir(self), hub.Program)
+	if _, err := os.Stat(program); err != nil {
+		return "", fmt.Errorf("local clusters need %s; build or install it together with slipway, as \"make\" does", program)
+	}
+	return program, nil
+}

@@ -1,0 +1,99 @@
+//go:build linux
+
+// Package hubd is the process that a local cluster has on the host. It owns
+// the cluster's network, load balancers and name server, and supervises its nodes.
+//
+// It runs as the first process of a PID namespace, in a mount namespace of its
+// own. However it ends, the kernel removes all that it made but files and cgroups.
+package hubd
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"slipway/internal/platform/local/balancer"
+	"slipway/internal/platform/local/egress"
+	"slipway/internal/platform/local/hub"
+	"slipway/internal/platform/local/network"
+	"slipway/internal/platform/local/plan"
+)
+
+// runtimeDir holds runc's state, in memory, so that none survives the hub.
+const runtimeDir = "runc"
+
+type daemon struct {
+	dir      hub.Dir
+	plan     plan.Plan
+	network  *network.Network
+	egress   *egress.Gateway
+	checkAPI balancer.Check
+	machines map[string]*machine
+}
+
+// Run serves a cluster until ctx ends, and then powers its nodes off.
+func Run(ctx context.Context, dir hub.Dir, hostAPI string) error {
+	if os.Getpid() != 1 {
+		return errors.New("the hub is started by `slipway create cluster`, not by hand")
+	}
+	lock, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	record, err := dir.Load()
+	if err != nil {
+		return err
+	}
+	if err := settleIn(dir); err != nil {
+		return err
+	}
+
+	d := &daemon{dir: dir, plan: record.Plan, machines: map[string]*machine{}}
+	if d.network, err = network.New(d.plan); err != nil {
+		return err
+	}
+	d.checkAPI = balancer.HTTPS(d.network.Dial, "/readyz")
+	for _, node := range d.plan.Nodes() {
+		d.machines[node.Name] = &machine{daemon: d, node: node, disk: hub.DiskOf(node.Name)}
+	}
+	// Nodes need these services while they shut down, so the services do not end with ctx.
+	if err := d.startServices(context.WithoutCancel(ctx), hostAPI); err != nil {
+		return err
+	}
+	control, err := net.Listen("unix", hub.ControlSocket)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { control.Close() })()
+	if err := http.Serve(control, d.controlAPI()); ctx.Err() == nil {
+		return err
+	}
+
+	var shutdowns sync.WaitGroup
+	for _, machine := range d.machines {
+		shutdowns.Go(machine.powerOff)
+	}
+	shutdowns.Wait()
+	return nil
+}
+
+// settleIn keeps our mounts from the host and moves to the cluster's
+// directory. Paths are relative from here on, so that commas and colons in the
+// directory's name cannot upset mount options.
+func settleIn(dir hub.Dir) error {
+	unix.Umask(0o022)
+	if err := errors.Join(unix.Mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""), os.Chdir(string(dir))); err != nil {
+		return err
+	}
+	return errors.Join(
+		unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""),
+		os.MkdirAll(runtimeDir, 0o700),
+		unix.Mount("tmpfs", runtimeDir, "tmpfs", 0, "mode=0700"),
+	)
+}

@@ -1,0 +1,10 @@
+//go:build !linux
+
+package image
+
+import (
+	"errors"
+	"os/exec"
+)
+
+func confine(cmd *exec.Cmd, _ string) { cmd.Err = errors.ErrUnsupported }

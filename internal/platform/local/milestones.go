@@ -1,0 +1,131 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"slipway/internal/kube"
+	"slipway/internal/platform"
+	"slipway/internal/platform/local/hub"
+	"slipway/internal/platform/local/plan"
+	"slipway/internal/wait"
+)
+
+// systemPods are those of the add-ons, which run one on each node.
+const systemPods = "/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app+in+(kube-proxy,kube-dns)"
+
+var systemApps = []string{"kube-proxy", "kube-dns"}
+
+// BootstrapComplete waits for the API, and then for the bootstrap node's report.
+func (Platform) BootstrapComplete(cluster platform.Cluster, api *kube.Client) ([]wait.Condition, error) {
+	w, err := newWatcher(cluster, api)
+	return []wait.Condition{
+		w.condition("the Kubernetes API at "+api.Server, wait.APIAnswers(api)),
+		w.condition("bootstrap to complete", wait.BootstrapComplete(api)),
+	}, err
+}
+
+// InstallComplete waits until every node is Ready, with its system pods.
+func (Platform) InstallComplete(cluster platform.Cluster, api *kube.Client) ([]wait.Condition, error) {
+	w, err := newWatcher(cluster, api)
+	return []wait.Condition{w.condition("all nodes and system pods to be ready", w.allReady)}, err
+}
+
+type watcher struct {
+	dir  hub.Dir
+	plan plan.Plan
+	api  *kube.Client
+}
+
+func newWatcher(cluster platform.Cluster, api *kube.Client) (watcher, error) {
+	dir, err := dirOf(cluster)
+	if err != nil {
+		return watcher{}, err
+	}
+	record, err := dir.Load()
+	if errors.Is(err, fs.ErrNotExist) {
+		err = hub.ErrStopped
+	}
+	return watcher{dir, record.Plan, api}, err
+}
+
+// condition gives up at once when a node has failed, rather than wait for what cannot come.
+func (w watcher) condition(goal string, check func(context.Context) error) wait.Condition {
+	return wait.Condition{Goal: goal, Limit: 10 * time.Minute, Interval: 100 * time.Millisecond, Check: func(ctx context.Context) error {
+		boots, err := w.dir.Boots(ctx)
+		if errors.Is(err, hub.ErrStopped) {
+			return wait.Hopeless(err)
+		}
+		for _, node := range w.plan.Nodes() {
+			if failure := boots[node.Name].Failure; failure != "" {
+				return wait.Hopeless(fmt.Errorf("%s failed: %s", node.Name, failure))
+			}
+		}
+		return check(ctx)
+	}}
+}
+
+func (w watcher) allReady(ctx context.Context) error {
+	boots, err := w.dir.Boots(ctx)
+	if err != nil {
+		return err
+	}
+	nodes, err := kube.Get[corev1.NodeList](ctx, w.api, kube.Nodes)
+	if err != nil {
+		return err
+	}
+	pods, err := kube.Get[corev1.PodList](ctx, w.api, systemPods)
+	if err != nil {
+		return err
+	}
+	var problems []string
+	for _, member := range w.plan.Members() {
+		if problem := problemOf(member.Name, boots[member.Name], nodes.Items, pods.Items); problem != "" {
+			problems = append(problems, member.Name+" "+problem)
+		}
+	}
+	if len(problems) > 0 {
+		return errors.New(strings.Join(problems, "; "))
+	}
+	for _, master := range w.plan.MasterNodes() {
+		if err := w.dir.CheckAPI(ctx, master.Name); err != nil {
+			return fmt.Errorf("the API server of %s is not ready: %w", master.Name, err)
+		}
+	}
+	return nil
+}
+
+// problemOf says what a node lacks. After a restart, the API goes on showing the
+// node and its pods as they last were, so only what was reported in this boot counts.
+func problemOf(name string, boot hub.Boot, nodes []corev1.Node, pods []corev1.Pod) string {
+	if boot.ID == "" || boot.Ended {
+		return "is stopped"
+	}
+	if !slices.ContainsFunc(nodes, func(node corev1.Node) bool {
+		return node.Name == name && node.Status.NodeInfo.BootID == boot.ID && kube.NodeReady(node)
+	}) {
+		return "is not Ready"
+	}
+	for _, app := range systemApps {
+		if !slices.ContainsFunc(pods, func(pod corev1.Pod) bool {
+			return pod.Spec.NodeName == name && pod.Labels["k8s-app"] == app && readySince(pod, boot.Started)
+		}) {
+			return "has no ready " + app + " pod"
+		}
+	}
+	return ""
+}
+
+func readySince(pod corev1.Pod, boot time.Time) bool {
+	return kube.PodReady(pod) && !slices.ContainsFunc(pod.Status.ContainerStatuses, func(container corev1.ContainerStatus) bool {
+		running := container.State.Running
+		return running == nil || running.StartedAt.Time.Before(boot.Truncate(time.Second))
+	})
+}

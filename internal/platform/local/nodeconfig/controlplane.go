@@ -1,0 +1,140 @@
+package nodeconfig
+
+import (
+	"fmt"
+	"strings"
+
+	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
+
+	"slipway/internal/pki"
+	"slipway/internal/platform/local/image"
+	"slipway/internal/platform/local/plan"
+)
+
+// The control plane runs as units, not static pods: it then starts with the
+// node, and stays up whatever a MachineConfig does to the kubelet. All masters
+// get the same units; systemd fills in %H and ${NODE_IP}.
+
+const (
+	controllerManagerKubeconfig = "/etc/kubernetes/kube-controller-manager.kubeconfig"
+	schedulerKubeconfig         = "/etc/kubernetes/kube-scheduler.kubeconfig"
+)
+
+func controlPlane(cluster plan.Plan) ignition.Config {
+	return config(nil, etcd(cluster).unit(), apiServer(cluster).unit(), controllerManager().unit(), scheduler().unit())
+}
+
+func etcd(cluster plan.Plan) service {
+	var members []string
+	for _, master := range cluster.MasterNodes() {
+		members = append(members, fmt.Sprintf("%s=https://%s:2380", master.Name, master.Address))
+	}
+	return service{name: "etcd", description: "etcd", command: []string{
+		image.NodeProgram + " etcd",
+		"--name=%H",
+		"--data-dir=/var/lib/etcd",
+		"--initial-cluster=" + strings.Join(members, ","),
+		"--listen-peer-urls=https://${NODE_IP}:2380",
+		"--initial-advertise-peer-urls=https://${NODE_IP}:2380",
+		"--listen-client-urls=https://127.0.0.1:2379,https://${NODE_IP}:2379",
+		"--advertise-client-urls=https://${NODE_IP}:2379",
+		"--client-cert-auth",
+		"--trusted-ca-file=" + certFile(etcdSigner),
+		"--cert-file=" + certFile(etcdMember),
+		"--key-file=" + keyFile(etcdMember),
+		"--peer-client-cert-auth",
+		"--peer-trusted-ca-file=" + certFile(etcdSigner),
+		"--peer-cert-file=" + certFile(etcdMember),
+		"--peer-key-file=" + keyFile(etcdMember),
+		"--watch-progress-notify-interval=5s",
+	}}
+}
+
+func apiServer(cluster plan.Plan) service {
+	return service{name: "kube-apiserver", description: "Kubernetes API server", after: "etcd", command: []string{
+		"/usr/bin/kube-apiserver",
+		"--advertise-address=${NODE_IP}",
+		"--tls-cert-file=" + certFile(apiServing),
+		"--tls-private-key-file=" + keyFile(apiServing),
+		"--client-ca-file=" + clientBundle,
+		"--authorization-mode=Node,RBAC",
+		"--enable-admission-plugins=NodeRestriction",
+		"--allow-privileged",
+		"--service-cluster-ip-range=" + cluster.Services.String(),
+		"--etcd-servers=https://127.0.0.1:2379",
+		"--etcd-cafile=" + certFile(etcdSigner),
+		"--etcd-certfile=" + certFile(etcdClient),
+		"--etcd-keyfile=" + keyFile(etcdClient),
+		"--kubelet-preferred-address-types=InternalIP",
+		"--kubelet-certificate-authority=" + certFile(kubeletSigner),
+		"--kubelet-client-certificate=" + certFile(apiToKubelet),
+		"--kubelet-client-key=" + keyFile(apiToKubelet),
+		"--service-account-issuer=https://kubernetes.default.svc",
+		"--service-account-key-file=" + keyFile(serviceAccount),
+		"--service-account-signing-key-file=" + keyFile(serviceAccount),
+		"--proxy-client-cert-file=" + certFile(aggregatorClient),
+		"--proxy-client-key-file=" + keyFile(aggregatorClient),
+		"--requestheader-client-ca-file=" + certFile(aggregatorSigner),
+		"--requestheader-allowed-names=" + aggregatorUser,
+		"--requestheader-username-headers=X-Remote-User",
+		"--requestheader-group-headers=X-Remote-Group",
+		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
+		// Without this, open watches delay each shutdown by a minute.
+		"--shutdown-send-retry-after",
+	}}
+}
+
+func controllerManager() service {
+	return apiClient("kube-controller-manager", "Kubernetes controller manager", controllerManagerKubeconfig,
+		"--use-service-account-credentials",
+		"--service-account-private-key-file="+keyFile(serviceAccount),
+		"--root-ca-file="+certFile(servingSigner),
+		"--cluster-signing-cert-file="+certFile(kubeletSigner),
+		"--cluster-signing-key-file="+keyFile(kubeletSigner),
+		// Nothing would approve a renewal once the bootstrap node is gone.
+		"--cluster-signing-duration="+pki.TenYears.String(),
+	)
+}
+
+func scheduler() service {
+	return apiClient("kube-scheduler", "Kubernetes scheduler", schedulerKubeconfig)
+}
+
+// apiClient is a service that talks to the API server of its own master. It
+// starts once that is ready, since it would otherwise retry at ever longer intervals.
+func apiClient(name, description, kubeconfig string, flags ...string) service {
+	return service{
+		name: name, description: description, after: "kube-apiserver",
+		gate: image.NodeProgram + " await " + kubeconfig + " /readyz",
+		command: append([]string{
+			"/usr/bin/" + name,
+			"--kubeconfig=" + kubeconfig,
+			"--bind-address=127.0.0.1",
+			"--tls-cert-file=" + certFile(localhostServing),
+			"--tls-private-key-file=" + keyFile(localhostServing),
+		}, flags...),
+	}
+}
+
+type service struct {
+	name, description string
+	// after names the service that this one needs until it has stopped.
+	after string
+	// gate is a command that returns when the service may start.
+	gate    string
+	command []string
+}
+
+func (s service) unit() ignition.Unit {
+	var unit strings.Builder
+	fmt.Fprintf(&unit, "[Unit]\nDescription=%s\n", s.description)
+	if s.after != "" {
+		fmt.Fprintf(&unit, "After=%s.service\n", s.after)
+	}
+	fmt.Fprintf(&unit, "\n[Service]\nEnvironmentFile=%s\n", image.NodeEnvironment)
+	if s.gate != "" {
+		fmt.Fprintf(&unit, "ExecStartPre=%s\nTimeoutStartSec=infinity\n", s.gate)
+	}
+	fmt.Fprintf(&unit, "ExecStart=%s\nTimeoutStopSec=10\n%s", strings.Join(s.command, " \\\n  "), restartAndInstall)
+	return enabled(s.name+".service", unit.String())
+}

@@ -1,0 +1,115 @@
+package local
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+
+	"golang.org/x/sync/errgroup"
+
+	"slipway/internal/platform"
+	"slipway/internal/platform/local/hub"
+	"slipway/internal/platform/local/plan"
+	"slipway/internal/platform/local/seed"
+)
+
+const startOver = `run "slipway destroy cluster" to start over`
+
+// dirOf finds a cluster on the host, for one who may act on it.
+func dirOf(cluster platform.Cluster) (hub.Dir, error) {
+	known, err := factsOf(cluster)
+	return known.Home.Cluster(cluster.InfraID), errors.Join(checkRoot(), err)
+}
+
+func recordOf(order platform.Order) (hub.Record, error) {
+	shape, err := planOf(order.Cluster)
+	digest := sha256.New()
+	for _, role := range []plan.Role{plan.Bootstrap, plan.Master, plan.Worker} {
+		digest.Write(order.Ignition[string(role)])
+	}
+	return hub.Record{Plan: shape, InstallDir: order.InstallDir, Assets: fmt.Sprintf("%x", digest.Sum(nil))}, err
+}
+
+// Admit refuses changes that existing nodes cannot follow. It never replaces nodes instead: they may hold data.
+func (Platform) Admit(_ context.Context, order platform.Order) error {
+	dir, errDir := dirOf(order.Cluster)
+	wanted, errRecord := recordOf(order)
+	if err := errors.Join(errDir, errRecord); err != nil {
+		return err
+	}
+	existing, err := dir.Load()
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && order.Bootstrapped:
+		return fmt.Errorf("the cluster is no longer in %s; %s", dir, startOver)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case existing.Plan != wanted.Plan:
+		return fmt.Errorf("the nodes, networks and isolation of an existing local cluster cannot change; go back to %s, or %s", existing.Plan, startOver)
+	case existing.Assets != wanted.Assets && !order.Bootstrapped && !bootstrapDone(dir):
+		return errors.New("the assets have changed since the nodes booted, and bootstrap has not finished with the old ones; undo the change, or " + startOver)
+	default:
+		return nil
+	}
+}
+
+// bootstrapDone covers a bootstrap that went on to finish after the command that began it was killed.
+func bootstrapDone(dir hub.Dir) bool {
+	_, err := os.Stat(dir.Path(hub.DiskOf(string(plan.Bootstrap)).Changes(), seed.Done))
+	return err == nil
+}
+
+// Create boots all nodes at once: each waits by itself for what it needs of the others.
+func (Platform) Create(ctx context.Context, order platform.Order) error {
+	known, errFacts := factsOf(order.Cluster)
+	record, errRecord := recordOf(order)
+	program, errProgram := NodeProgram()
+	if err := errors.Join(errFacts, errRecord, errProgram); err != nil {
+		return err
+	}
+	dir := known.Home.Cluster(order.InfraID)
+	if _, err := dir.Load(); errors.Is(err, fs.ErrNotExist) {
+		if err := known.Home.Image().Ensure(ctx); err != nil {
+			return err
+		}
+		if err := dir.Create(ctx, record, known.Home.Image()); err != nil {
+			return err
+		}
+	}
+	if err := dir.Start(ctx, program, known.API); err != nil {
+		return err
+	}
+	nodes := record.Plan.Nodes()
+	if order.Bootstrapped {
+		nodes = record.Plan.Members()
+	}
+	slog.Info(fmt.Sprintf("Starting %d nodes, unless they are running.", len(nodes)))
+	var group errgroup.Group
+	for _, node := range nodes {
+		group.Go(func() error { return dir.StartNode(ctx, node.Name, order.Ignition[string(node.Role)]) })
+	}
+	return group.Wait()
+}
+
+// DestroyBootstrap removes the bootstrap node, whose disk holds the cluster's secrets.
+func (Platform) DestroyBootstrap(ctx context.Context, cluster platform.Cluster) error {
+	dir, err := dirOf(cluster)
+	if err != nil {
+		return err
+	}
+	return dir.RemoveNode(ctx, string(plan.Bootstrap))
+}
+
+// Destroy removes the cluster's processes, namespaces, mounts, cgroups and disks.
+func (Platform) Destroy(ctx context.Context, cluster platform.Cluster) error {
+	dir, err := dirOf(cluster)
+	if err != nil {
+		return err
+	}
+	return dir.Destroy(ctx)
+}

@@ -1,0 +1,75 @@
+// Package wait polls until conditions hold, and says meanwhile what is missing.
+package wait
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+)
+
+// reportEvery keeps progress readable when a condition changes quickly.
+const reportEvery = 3 * time.Second
+
+// Condition is something to wait for.
+type Condition struct {
+	// Goal completes the sentence "Waiting for ...".
+	Goal string
+	// Limit is how long to wait, unless the context has a deadline of its own.
+	Limit    time.Duration
+	Interval time.Duration
+	// Check returns nil once the goal is reached, and until then what is missing.
+	Check func(context.Context) error
+}
+
+// Hopeless marks an error of a Check that waiting will not cure.
+func Hopeless(err error) error { return hopeless{err} }
+
+type hopeless struct{ error }
+
+func (h hopeless) Unwrap() error { return h.error }
+
+// For waits for each condition in turn.
+func For(ctx context.Context, conditions ...Condition) error {
+	for _, condition := range conditions {
+		if err := condition.await(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Condition) await(ctx context.Context) error {
+	if _, limited := ctx.Deadline(); !limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.Limit)
+		defer cancel()
+	}
+	deadline, _ := ctx.Deadline()
+	slog.Info(fmt.Sprintf("Waiting up to %s for %s", time.Until(deadline).Round(time.Second), c.Goal))
+
+	reported, lastReport := "", time.Now()
+	missing := errors.New("there was no answer")
+	for {
+		err := c.Check(ctx)
+		if _, final := errors.AsType[hopeless](err); err == nil || final {
+			return err
+		}
+		if ctx.Err() == nil { // otherwise the check was cut short, and says nothing new
+			missing = err
+		}
+		if missing.Error() != reported && time.Since(lastReport) >= reportEvery {
+			reported, lastReport = missing.Error(), time.Now()
+			slog.Info("Still waiting: " + reported)
+		}
+		select {
+		case <-time.After(c.Interval):
+		case <-ctx.Done():
+			if errors.Is(ctx.Err(), context.Canceled) {
+				return context.Cause(ctx)
+			}
+			return fmt.Errorf("timed out waiting for %s: %w", c.Goal, missing)
+		}
+	}
+}

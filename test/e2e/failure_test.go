@@ -1,0 +1,59 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestManifestThatTheAPIRefuses(t *testing.T) {
+	c := newCluster(t, shape{name: "refused", masters: 1})
+	const service = "apiVersion: v1\nkind: Service\nmetadata: {name: web, namespace: default}\nspec: {ports: [{port: 80}], clusterIP: 192.0.2.1}\n"
+	c.write("manifests/web.yaml", service)
+	c.fails(c.command("create", "cluster"), 5, "manifests/web.yaml:1:1: cannot create Service default/web")
+
+	c.write("manifests/web.yaml", strings.Replace(service, "192.0.2.1", "None", 1))
+	c.fails(c.command("create", "cluster"), 1, "destroy cluster")
+	c.slipway("destroy", "cluster")
+	c.create()
+	c.kubectl("get", "service/web")
+}
+
+func TestIgnitionThatFails(t *testing.T) {
+	c := newCluster(t, shape{name: "unbootable", masters: 1, workers: 1})
+	c.write("openshift/50-greeting.yaml", strings.Replace(greeting, "/etc/greeting", "/etc/passwd/greeting", 1))
+	c.fails(c.command("create", "cluster"), 5, "Ignition failed in its files stage")
+	c.equal("worker-0", string(c.machines()["worker-0"]), "failed")
+}
+
+func TestUnfitHost(t *testing.T) {
+	untouched := func(c cluster) {
+		c.Helper()
+		files, _ := filepath.Glob(c.path("[^.]*"))
+		state, _ := filepath.Glob(c.path(".slipway"))
+		c.equal("the directory", strings.Join(append(files, state...), " "), c.path("install-config.yaml"))
+	}
+	t.Run("not root", func(t *testing.T) {
+		c := newCluster(t, shape{name: "unfit", masters: 1})
+		for _, dir := range []string{c.dir, c.path(".."), c.path("../..")} {
+			if err := os.Chmod(dir, 0o777); err != nil {
+				t.Fatal(err)
+			}
+		}
+		create := c.command("create", "cluster")
+		create.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+		c.fails(create, 1, "again with sudo")
+		untouched(c)
+	})
+	t.Run("tools missing", func(t *testing.T) {
+		c := newCluster(t, shape{name: "unfit", masters: 1})
+		create := c.command("create", "cluster")
+		create.Env = []string{"PATH=/nowhere", "SLIPWAY_HOME=" + c.path("home")}
+		c.fails(create, 1, "apt-get install runc mmdebstrap")
+		untouched(c)
+	})
+}
