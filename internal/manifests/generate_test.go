@@ -57,7 +57,7 @@ func generate(t *testing.T, installConfig []byte) []txtar.File {
 		pointers[pool.Name] = Pointer{JSON: []byte(pool.Name)}
 	}
 	manifests, err := Generate(Input{
-		Config: config, InfraID: "demo-abcde", ClusterID: "id", Release: release.V422, Installer: Installer{"v1", "user"},
+		Config: config, InfraID: "demo-abcde", ClusterID: "id", Release: release.Release{Version: release.V422}, Installer: Installer{"v1", "user"},
 		PKI: pairs, KubeadminHash: []byte("hash"), Pointers: pointers, Derived: Starting(config),
 	})
 	if err != nil {
