@@ -17,10 +17,13 @@ func assetFlags(cmd *cobra.Command) func(dir string) install.Options {
 	var onConflict merge.Resolution
 	choiceFlag(cmd, &onConflict, "on-conflict", "", "whose value stays where you and Slipway both changed a field",
 		string(merge.Mine), string(merge.Generated))
+	releaseOptions := releaseFlags(cmd)
 	return func(dir string) install.Options {
-		return install.Options{Dir: dir, OnConflict: onConflict, Invoker: os.Getenv("OPENSHIFT_INSTALL_INVOKER"), Now: time.Now()}
+		return install.Options{Dir: dir, OnConflict: onConflict, Invoker: invoker(), Release: releaseOptions(), EnterFIPS: enterFIPS, Now: time.Now()}
 	}
 }
+
+func invoker() string { return os.Getenv("OPENSHIFT_INSTALL_INVOKER") }
 
 func (a *app) createManifests() *cobra.Command {
 	cmd := &cobra.Command{

@@ -2,40 +2,44 @@ package cli
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"slipway/internal/install"
-	"slipway/internal/installconfig"
-	"slipway/internal/release"
 )
 
 type versionReport struct {
 	install.Build
-	ReleaseImage        string                     `json:"releaseImage"`
-	ReleaseArchitecture installconfig.Architecture `json:"releaseArchitecture"`
+	ReleaseImage        string `json:"releaseImage,omitempty"`
+	ReleaseArchitecture string `json:"releaseArchitecture,omitempty"`
 }
 
 func (v versionReport) String() string {
-	return fmt.Sprintf("%s %s\nbuilt from commit %s\nrelease image %s\nrelease architecture %s",
-		os.Args[0], v.Version, v.Commit, v.ReleaseImage, v.ReleaseArchitecture)
+	text := fmt.Sprintf("%s %s\nbuilt from commit %s", os.Args[0], v.Version, v.Commit)
+	if v.ReleaseImage != "" {
+		text += fmt.Sprintf("\nrelease image %s\nrelease architecture %s", v.ReleaseImage, v.ReleaseArchitecture)
+	}
+	return text
 }
 
-func versionCommand() *cobra.Command {
+func (a *app) version() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "version",
-		Short:   "Print Slipway's version and its default release",
+		Short:   "Print Slipway's version, and the release that it would install",
 		Example: "  slipway version",
 		Args:    cobra.NoArgs,
 	}
-	show := outputFlag(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error {
-		return show(versionReport{
-			Build:               install.ThisBuild(),
-			ReleaseImage:        fmt.Sprintf("quay.io/openshift-release-dev/ocp-release:%s.0-x86_64", release.Default),
-			ReleaseArchitecture: installconfig.AMD64,
-		})
+	releaseOptions, show := releaseFlags(cmd), outputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		report := versionReport{Build: install.ThisBuild()}
+		if current, err := install.CurrentRelease(cmd.Context(), a.dir, releaseOptions()); err != nil {
+			slog.Warn(err.Error())
+		} else {
+			report.ReleaseImage, report.ReleaseArchitecture = current.Image, current.Architecture()
+		}
+		return show(report)
 	}
 	return cmd
 }

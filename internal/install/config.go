@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,27 +10,72 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
+	"slipway/internal/release"
+	"slipway/internal/workdir"
 )
 
-// loadConfig reads a directory's install-config, and logs its warnings.
-func loadConfig(opts Options) (*installconfig.Config, error) {
-	data, err := readConfig(opts.Dir)
-	if err != nil {
-		return nil, ExitInstallConfig.Wrap(err)
+// inputs are a directory's install-config, and its release as far as that is known.
+type inputs struct {
+	config  *installconfig.Config
+	release ChosenRelease
+	// text is the install-config's, and checkedFor the release that it was checked for.
+	text       []byte
+	checkedFor release.Version
+}
+
+// loadInputs asks no registry. It logs the install-config's warnings.
+func loadInputs(dir *workdir.Snapshot[State], opts Options) (in inputs, err error) {
+	if in.text, err = readConfig(opts.Dir); err != nil {
+		return in, ExitInstallConfig.Wrap(err)
 	}
-	// A program that drives the installer may write fields for a newer one.
-	config, findings := installconfig.Load(data, installconfig.Options{AllowUnknownFields: opts.Invoker != ""})
+	stored := storedRelease(dir)
+	findings := in.checkFor(opts.Release.likelyVersion(stored), opts)
+	// This may start the command again, so it comes before any message.
+	if in.config != nil && in.config.FIPS && opts.EnterFIPS != nil {
+		if err := opts.EnterFIPS(); err != nil {
+			return in, err
+		}
+	}
 	logWarnings(findings)
-	return config, ExitInstallConfig.Wrap(findings.Err())
+	if err := findings.Err(); err != nil {
+		return in, ExitInstallConfig.Wrap(err)
+	}
+	in.release, err = opts.Release.forCluster(in.config, stored)
+	return in, err
+}
+
+// settleRelease completes the release, and checks the install-config again if it is not the one expected.
+func (in *inputs) settleRelease(ctx context.Context, opts Options) (err error) {
+	if in.config.Platform.Local != nil {
+		return nil
+	}
+	if err := opts.Release.refuseDefault(in.release, in.config.Mirrors()); err != nil {
+		return err
+	}
+	if in.release.Release, err = resolve(ctx, in.config, in.release.Release); err != nil || in.release.Version == in.checkedFor {
+		return err
+	}
+	return ExitInstallConfig.Wrap(in.checkFor(in.release.Version, opts).Err())
+}
+
+func (in *inputs) checkFor(version release.Version, opts Options) (findings diag.List) {
+	in.checkedFor = version
+	// A program that drives the installer may write fields for a newer one.
+	in.config, findings = installconfig.Load(in.text, installconfig.Options{Version: version, AllowUnknownFields: opts.Invoker != ""})
+	return findings
 }
 
 func readConfig(dir string) ([]byte, error) {
 	file, err := os.Open(filepath.Join(dir, installconfig.FileName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no %s in %q; write one, or name another directory with --dir", installconfig.FileName, dir)
+		return nil, fmt.Errorf(`there is no %s in %q; write one, run "slipway create install-config", or name another directory with --dir`,
+			installconfig.FileName, dir)
 	}
 	if err != nil {
 		return nil, err
@@ -37,6 +83,20 @@ func readConfig(dir string) ([]byte, error) {
 	defer file.Close()
 	// One byte past the limit is enough for Load to refuse the file.
 	return io.ReadAll(io.LimitReader(file, document.MaxSize+1))
+}
+
+// readText reads a file that the user named, which an editor may have given a byte-order mark.
+func readText(path string, limit int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
+	if len(text) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+	}
+	return text, err
 }
 
 func logWarnings(findings diag.List) {

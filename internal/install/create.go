@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"crypto/fips140"
 	"fmt"
 	"log/slog"
 	"time"
@@ -61,10 +62,11 @@ func UpdateAssets(ctx context.Context, dir *Dir, opts Options, approve func(*ass
 }
 
 func update(ctx context.Context, dir *Dir, opts Options, target assets.Target, approve func(*assets.Output) error) (*assets.Output, error) {
-	draft, err := newDraft(&dir.Snapshot, opts)
+	draft, err := newDraft(ctx, &dir.Snapshot, opts)
 	if err != nil {
 		return nil, err
 	}
+	draft.introduce()
 	if err := draft.build(ctx, target); err != nil {
 		return nil, err
 	}
@@ -83,6 +85,19 @@ func update(ctx context.Context, dir *Dir, opts Options, target assets.Target, a
 // CheckCanFinish refuses a cluster that could never finish installing on the machines that we would create for it.
 func CheckCanFinish(cluster platform.Cluster) error {
 	return manifests.CheckCanFinish(cluster.Config, cluster.Documents)
+}
+
+// introduce tells what the assets are about to be made for.
+func (d *draft) introduce() {
+	if d.state.Release.Image != "" {
+		slog.Info(d.state.Release.sentence())
+	}
+	if d.config.FIPS && fips140.Enabled() {
+		slog.Info(fmt.Sprintf("Keys are made in Go's FIPS 140 mode, by version %q of its cryptographic module.", fips140.Version()))
+	}
+	if d.config.FIPS && d.state.KeysMadeWithoutFIPS {
+		slog.Warn("Some of this cluster's keys were made before fips was turned on, outside FIPS 140 mode. For new ones, use a new directory.")
+	}
 }
 
 // announce tells what the commit did that the user did not ask for in so many words.

@@ -23,7 +23,7 @@ func Diff(ctx context.Context, opts Options) (*Changes, error) {
 	if err != nil {
 		return nil, err
 	}
-	draft, err := newDraft(dir, opts)
+	draft, err := newDraft(ctx, dir, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,6 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/merge"
-	"slipway/internal/release"
 	"slipway/internal/workdir"
 )
 
@@ -23,6 +22,10 @@ type Options struct {
 	OnConflict merge.Resolution
 	// Invoker names the program that runs this one, if any.
 	Invoker string
+	Release ReleaseOptions
+	// EnterFIPS is called for a cluster with `fips: true`, before any key is made.
+	// It may replace the process. Commands that make no keys leave it nil.
+	EnterFIPS func() error
 	// Now is the time by which certificates are issued and judged.
 	Now time.Time
 }
@@ -45,29 +48,42 @@ type draft struct {
 	*assets.Output
 }
 
-// newDraft decides whether the directory's cluster goes on or a new one begins.
-func newDraft(dir *workdir.Snapshot[State], opts Options) (*draft, error) {
+// newDraft gathers what the assets are made from.
+func newDraft(ctx context.Context, dir *workdir.Snapshot[State], opts Options) (*draft, error) {
 	if workdir.Foreign(dir.Path()) {
 		return nil, fmt.Errorf("openshift-install wrote %q, and Slipway cannot take over its secrets or tell your edits from its files; "+
 			"copy the install-config to a new directory", dir.Path())
 	}
-	config, err := loadConfig(opts)
+	in, err := loadInputs(dir, opts)
 	if err != nil {
 		return nil, err
 	}
-	d := &draft{opts: opts, config: config, plan: dir.Plan(opts.OnConflict), state: dir.State}
+	d := &draft{opts: opts, config: in.config, plan: dir.Plan(opts.OnConflict), state: dir.State}
+	if err := d.continueOrBegin(dir); err != nil {
+		return nil, err
+	}
+	if err := in.settleRelease(ctx, opts); err != nil {
+		return nil, err
+	}
+	err = in.release.checkReplaces(d.state)
+	d.config, d.state.Release = in.config, in.release
+	return d, err
+}
+
+// continueOrBegin decides whether the directory's cluster goes on or a new one begins.
+func (d *draft) continueOrBegin(dir *workdir.Snapshot[State]) (err error) {
 	if dir.HasState() {
-		if d.freshStart = freshStartReason(dir, config); d.freshStart == "" {
-			return d, nil
+		if d.freshStart = freshStartReason(dir, d.config); d.freshStart == "" {
+			return nil
 		}
 		if dir.State.Progress.Live() {
-			return nil, fmt.Errorf("%s, but the cluster %s may still be running; run \"slipway destroy cluster\" first, or use another directory",
+			return fmt.Errorf("%s, but the cluster %s may still be running; run \"slipway destroy cluster\" first, or use another directory",
 				d.freshStart, dir.State.InfraID)
 		}
 		d.plan, err = dir.FreshPlan(dir.State.InfraID)
 	}
-	d.state = State{Platform: config.Platform.Name(), Name: config.Metadata.Name, Domain: config.Domain(), Stored: assets.New(config)}
-	return d, err
+	d.state = State{Platform: d.config.Platform.Name(), Name: d.config.Metadata.Name, Domain: d.config.Domain(), Stored: assets.New(d.config)}
+	return err
 }
 
 func freshStartReason(dir *workdir.Snapshot[State], config *installconfig.Config) string {
@@ -101,16 +117,12 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 	if !ok {
 		return fmt.Errorf("this build of Slipway cannot install on the platform %s", d.state.Platform)
 	}
-	chosen, err := release.Choice{}.Describe(string(d.config.ControlPlane.Architecture))
-	if err != nil {
-		return err
-	}
 	stored := d.state.Stored
 	if target == assets.Ignition && !d.state.Progress.Live() {
 		stored.Secrets.PKI, d.renewed = stored.Secrets.PKI.DropAged(d.opts.Now)
 	}
 	d.Output, err = assets.Build(ctx, assets.Input{
-		Target: max(target, d.reached()), Config: d.config, Platform: provider, Release: chosen,
+		Target: max(target, d.reached()), Config: d.config, Platform: provider, Release: d.state.Release.Release,
 		Installer: manifests.Installer{Version: ThisBuild().Version, Invoker: cmp.Or(d.opts.Invoker, "user")},
 		Stored:    stored, Now: d.opts.Now, Plan: d.plan,
 	})
@@ -123,6 +135,9 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 
 func (d *draft) record() {
 	logWarnings(d.Warnings)
+	if !d.config.FIPS && len(d.Stored.Secrets.PKI) > len(d.state.Secrets.PKI) {
+		d.state.KeysMadeWithoutFIPS = true
+	}
 	d.state.Stored = d.Stored
 	if ignition := d.Ignition[assets.Bootstrap]; ignition != nil {
 		digest := fmt.Sprintf("%x", sha256.Sum256(ignition))

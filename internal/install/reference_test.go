@@ -28,6 +28,7 @@ func TestOutputsEqualUpstreams(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			upstream := &site{t: t, Options: Options{Dir: path}}
 			s := newSite(t, upstream.read(configFile))
+			s.Release.Flags = release.Choice{Image: "quay.io/openshift-release-dev/ocp-release:4.19.0-x86_64@sha256:" + strings.Repeat("0", 64)}
 			s.create(assets.Manifests)
 			ours := s.files()
 			maps.DeleteFunc(ours, func(name, _ string) bool { return name == configFile || strings.HasPrefix(name, ".") })
@@ -64,7 +65,7 @@ func (s *site) meaning(text string) any {
 	s.t.Helper()
 	state := s.state()
 	text = strings.NewReplacer(
-		state.InfraID, state.Name+"-<SUFFIX>", state.ClusterID, "<UUID>", "stable-"+release.Default.String(), "stable-4.19",
+		state.InfraID, state.Name+"-<SUFFIX>", state.ClusterID, "<UUID>",
 		base64.StdEncoding.EncodeToString(state.Secrets.Kubeadmin.Hash), "<REDACTED-HASH>",
 	).Replace(text)
 	tree := s.parse(text)

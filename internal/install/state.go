@@ -17,6 +17,10 @@ type State struct {
 	Domain   string                     `json:"domain"`
 	// Stored holds the identity, the secrets and the facts.
 	assets.Stored
+	// Release is empty for a local cluster.
+	Release ChosenRelease `json:"release,omitzero"`
+	// KeysMadeWithoutFIPS says that the install-config lacked `fips: true` when some of the keys were made.
+	KeysMadeWithoutFIPS bool `json:"keysMadeWithoutFIPS,omitempty"`
 	// BootstrapDigest is that of the effective bootstrap.ign. It is empty until there is one.
 	BootstrapDigest string   `json:"bootstrapDigest,omitempty"`
 	Progress        Progress `json:"progress"`
