@@ -28,6 +28,8 @@ func CRD(version release.Version, group, kind string) ([]byte, bool) {
 			continue
 		}
 		definition := resource.Described(target)
+		// The API server documents metadata itself, and refuses a definition that does.
+		Edit(Root(definition), []string{"metadata"}, func(s *Schema) { s.Description = "" })
 		if group == mcfgv1.GroupName {
 			refineMachineConfigKind(definition)
 		}

@@ -14,7 +14,7 @@ import (
 func TestEveryResourceIsDescribed(t *testing.T) {
 	target := schema.Target{Release: release.Newest, FeatureSet: configv1.DevPreviewNoUpgrade}
 	for _, resource := range schema.Resources() {
-		if resource.ServedBy(target) && schema.Root(resource.Described(target)).Description == "" {
+		if resource.ServedBy(target) && schema.Root(resource.Described(target)).Properties["spec"].Description == "" {
 			t.Errorf("%s in %s has no description", resource.Kind, resource.APIVersion())
 		}
 	}
