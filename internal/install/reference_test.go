@@ -120,7 +120,7 @@ func (s *site) normalText(name, text string) any {
 	return strings.TrimSpace(pemBlock.ReplaceAllString(dataURL.ReplaceAllString(text, "base64,<CERT>"), "<PEM>"))
 }
 
-func table(text string) [][]string {
+func tsvRows(text string) [][]string {
 	var rows [][]string
 	for line := range strings.Lines(text) {
 		rows = append(rows, strings.Split(line, "\t"))
@@ -132,7 +132,7 @@ func (s *site) compareBootstrapFiles(upstream string) {
 	s.t.Helper()
 	data := regexp.MustCompile(`^/(opt/openshift/(manifests|openshift|tls|auth|original)|root|etc/pki)`)
 	want, got := map[string]string{}, map[string]string{}
-	for _, row := range table(upstream) {
+	for _, row := range tsvRows(upstream) {
 		if data.MatchString(row[1]) {
 			want[row[1]] = row[2]
 		}
@@ -152,7 +152,7 @@ func (s *site) compareBootstrapFiles(upstream string) {
 func (s *site) compareCertificates(upstream string) {
 	s.t.Helper()
 	want, got := map[string][]string{}, map[string][]string{}
-	for _, row := range table(upstream) {
+	for _, row := range tsvRows(upstream) {
 		if name, ok := strings.CutPrefix(row[0], "/opt/openshift/tls/"); ok {
 			want[name] = append(want[name], fmt.Sprint([]string{row[3], row[4], row[5], row[7], row[8], row[9]}))
 		}
