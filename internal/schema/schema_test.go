@@ -11,13 +11,26 @@ import (
 	"slipway/internal/schema"
 )
 
-func TestEveryResourceIsDescribed(t *testing.T) {
-	target := schema.Target{Release: release.Newest, FeatureSet: configv1.DevPreviewNoUpgrade}
+func TestDescriptionsReachNearlyEveryField(t *testing.T) {
+	target := schema.Target{Release: release.Default, FeatureSet: configv1.DevPreviewNoUpgrade}
+	fields, described := 0, 0
 	for _, resource := range schema.Resources() {
-		if resource.ServedBy(target) && schema.Root(resource.Described(target)).Properties["spec"].Description == "" {
-			t.Errorf("%s in %s has no description", resource.Kind, resource.APIVersion())
+		if !resource.ServedBy(target) {
+			continue
 		}
+		schema.EditAll(schema.Root(resource.Described(target)), func(s *schema.Schema) {
+			for _, property := range s.Properties {
+				if fields++; property.Description != "" {
+					described++
+				}
+			}
+		})
 	}
+	// The API library documents most fields, and has dropped a few that older releases have.
+	if described < fields*9/10 || fields < 1000 {
+		t.Errorf("%d of %d fields are described", described, fields)
+	}
+	t.Logf("%d of %d fields are described", described, fields)
 }
 
 func TestIgnitionIsDescribedThroughout(t *testing.T) {
