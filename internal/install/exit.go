@@ -10,6 +10,7 @@ const (
 	ExitInfrastructure ExitCode = 4
 	ExitBootstrap      ExitCode = 5
 	ExitInstall        ExitCode = 6
+	ExitOperators      ExitCode = 7
 	ExitInterrupted    ExitCode = 8
 )
 

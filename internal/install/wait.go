@@ -2,8 +2,11 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -36,6 +39,9 @@ func WaitForBootstrap(ctx context.Context, path string, timeout time.Duration) e
 	if err := bootstrapComplete.await(ctx, dir, timeout); err != nil {
 		return err
 	}
+	if runsOpenShift(dir.State) {
+		note(ctx, dir, func(p *Progress) { p.BootstrapComplete = true })
+	}
 	slog.Info("Bootstrap is complete. It is now safe to remove the bootstrap machine.")
 	return nil
 }
@@ -46,8 +52,15 @@ func WaitForInstall(ctx context.Context, path string, timeout time.Duration) err
 	if err != nil {
 		return err
 	}
+	ctx, cancel := within(ctx, timeout)
+	defer cancel()
 	if err := installComplete.await(ctx, dir, timeout); err != nil {
 		return err
+	}
+	if runsOpenShift(dir.State) {
+		if err := finishOpenShift(ctx, dir); err != nil {
+			return err
+		}
 	}
 	slog.Info("The cluster is ready.")
 	return announceAccess(path)
@@ -59,12 +72,17 @@ func (m milestone) await(ctx context.Context, dir *workdir.Snapshot[State], time
 	if err != nil {
 		return err
 	}
-	if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
+	ctx, cancel := within(ctx, timeout)
+	defer cancel()
 	return m.missed.Wrap(wait.For(ctx, conditions...))
+}
+
+// within gives a context a deadline, unless the timeout is zero.
+func within(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout > 0 {
+		return context.WithTimeout(ctx, timeout)
+	}
+	return context.WithCancel(ctx)
 }
 
 // check says what is missing right now, if anything.
@@ -79,15 +97,23 @@ func (m milestone) check(ctx context.Context, dir *workdir.Snapshot[State]) erro
 }
 
 func (m milestone) of(dir *workdir.Snapshot[State]) ([]wait.Condition, error) {
-	api, err := kube.Open(filepath.Join(dir.Path(), assets.KubeconfigPath))
+	api, err := openAPI(dir)
 	if err != nil {
 		return nil, err
 	}
 	milestones, own := platforms[dir.State.Platform].(platform.Milestones)
 	if !own {
-		return nil, fmt.Errorf("cannot wait for clusters on the platform %q", dir.State.Platform)
+		milestones = openShiftMilestones{}
 	}
 	return m.conditions(milestones, dir.State.cluster(), api)
+}
+
+func openAPI(dir *workdir.Snapshot[State]) (*kube.Client, error) {
+	kubeconfig := filepath.Join(dir.Path(), assets.KubeconfigPath)
+	if _, err := os.Stat(kubeconfig); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no %s in %q; put it back, or name the cluster's install directory with --dir", assets.KubeconfigPath, dir.Path())
+	}
+	return kube.Open(kubeconfig)
 }
 
 func announceAccess(dir string) error {

@@ -12,6 +12,9 @@ import (
 // reportEvery keeps progress readable when a condition changes quickly.
 const reportEvery = 3 * time.Second
 
+// explainLimit is how far past its deadline a wait may go to say why it failed.
+const explainLimit = 5 * time.Second
+
 // Condition is something to wait for.
 type Condition struct {
 	// Goal completes the sentence "Waiting for ...".
@@ -21,6 +24,8 @@ type Condition struct {
 	Interval time.Duration
 	// Check returns nil once the goal is reached, and until then what is missing.
 	Check func(context.Context) error
+	// Explain, if set, gives lines to add to the error when time is up.
+	Explain func(context.Context) []string
 }
 
 // Hopeless marks an error of a Check that waiting will not cure.
@@ -69,7 +74,20 @@ func (c Condition) await(ctx context.Context) error {
 			if errors.Is(ctx.Err(), context.Canceled) {
 				return context.Cause(ctx)
 			}
-			return fmt.Errorf("timed out waiting for %s: %w", c.Goal, missing)
+			return c.timedOut(ctx, missing)
 		}
 	}
+}
+
+func (c Condition) timedOut(expired context.Context, missing error) error {
+	err := fmt.Errorf("timed out waiting for %s: %w", c.Goal, missing)
+	if c.Explain == nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(expired), explainLimit)
+	defer cancel()
+	for _, line := range c.Explain(ctx) {
+		err = fmt.Errorf("%w\n%s", err, line)
+	}
+	return err
 }

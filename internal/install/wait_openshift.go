@@ -1,0 +1,127 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"slipway/internal/assets"
+	"slipway/internal/kube"
+	"slipway/internal/merge"
+	"slipway/internal/pki"
+	"slipway/internal/platform"
+	"slipway/internal/wait"
+	"slipway/internal/wait/openshift"
+	"slipway/internal/workdir"
+)
+
+// openShiftMilestones are those of every platform that has none of its own.
+type openShiftMilestones struct{}
+
+func (openShiftMilestones) BootstrapComplete(_ platform.Cluster, api *kube.Client) ([]wait.Condition, error) {
+	return openshift.Cluster{API: api}.BootstrapComplete(), nil
+}
+
+func (openShiftMilestones) InstallComplete(_ platform.Cluster, api *kube.Client) ([]wait.Condition, error) {
+	return []wait.Condition{openshift.Cluster{API: api}.Initialized()}, nil
+}
+
+// runsOpenShift is true of a directory without our state too, such as one that openshift-install wrote.
+func runsOpenShift(state State) bool {
+	_, own := platforms[state.Platform].(platform.Milestones)
+	return !own
+}
+
+// finishOpenShift is what remains once an OpenShift cluster has initialized.
+func finishOpenShift(ctx context.Context, dir *workdir.Snapshot[State]) error {
+	api, err := openAPI(dir)
+	if err != nil {
+		return err
+	}
+	cluster := openshift.Cluster{API: api}
+	if err := trustIngress(ctx, dir, cluster); err != nil {
+		return ExitInstall.Wrap(err)
+	}
+	if err := wait.For(ctx, cluster.Settled()); err != nil {
+		return ExitOperators.Wrap(err)
+	}
+	note(ctx, dir, func(p *Progress) { p.BootstrapComplete, p.InstallComplete = true, true })
+	for _, line := range cluster.MissingNodes(ctx) {
+		slog.Warn(line)
+	}
+	switch console, err := cluster.ConsoleURL(ctx); {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err()
+	case err != nil:
+		slog.Warn(err.Error())
+	case console != "":
+		slog.Info("The web console is at " + console)
+	}
+	announcePassword(dir.Path())
+	return nil
+}
+
+// trustIngress lets "oc login" work with the administrator's kubeconfig.
+func trustIngress(ctx context.Context, dir *workdir.Snapshot[State], cluster openshift.Cluster) error {
+	authority, err := cluster.IngressCA(ctx)
+	if err != nil {
+		return err
+	}
+	amend := func(kubeconfig []byte) ([]byte, error) {
+		amended, err := pki.TrustToo(kubeconfig, authority)
+		if errors.Is(err, pki.ErrNoEmbeddedCA) {
+			slog.Warn(fmt.Sprintf("Left the ingress CA out of %s, because %s.", assets.KubeconfigPath, err))
+			return kubeconfig, nil
+		}
+		return amended, err
+	}
+	if dir.HasState() {
+		err = reopen(ctx, dir, func(locked *Dir) error {
+			state, plan := locked.State, locked.Plan(merge.Refuse)
+			state.IngressCA = pki.Prepend(state.IngressCA, authority)
+			if err := plan.Amend(assets.KubeconfigPath, amend); err != nil {
+				return err
+			}
+			return locked.Commit(plan, state)
+		})
+	} else {
+		err = workdir.AmendUnmanaged(filepath.Join(dir.Path(), assets.KubeconfigPath), amend)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot add the ingress CA to %s: %w", assets.KubeconfigPath, err)
+	}
+	return nil
+}
+
+// note records how far the user's own machines have come, which only a wait can learn.
+func note(ctx context.Context, dir *workdir.Snapshot[State], reach func(*Progress)) {
+	if !dir.HasState() {
+		return
+	}
+	if err := reopen(ctx, dir, func(locked *Dir) error { return advance(locked, reach) }); err != nil {
+		slog.Warn("Could not record the cluster's progress: " + err.Error())
+	}
+}
+
+// reopen briefly locks a directory that was read before a long wait.
+func reopen(ctx context.Context, dir *workdir.Snapshot[State], change func(*Dir) error) error {
+	locked, err := Open(ctx, dir.Path(), "wait-for")
+	if err != nil {
+		return err
+	}
+	defer locked.Close()
+	if locked.State.Identity != dir.State.Identity {
+		return fmt.Errorf("%q now holds another cluster", dir.Path())
+	}
+	return change(locked)
+}
+
+func announcePassword(dir string) {
+	path, err := filepath.Abs(filepath.Join(dir, assets.KubeadminPasswordPath))
+	if _, missing := os.Stat(path); err == nil && missing == nil {
+		slog.Info("Log in as kubeadmin, with the password in " + path)
+	}
+}
