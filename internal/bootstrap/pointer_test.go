@@ -39,7 +39,7 @@ func TestAdditionsCarryNeitherTheTokenNorTheSource(t *testing.T) {
 		t.Fatalf("got %s", pointer)
 	}
 	for sections, want := range map[string]string{
-		`"storage": {}`:                            "",
+		`"storage": {}`: "",
 		`"storage": {"files": [{"path": "/mine"}]}`: `{"ignition":{"version":"3.4.0"},"storage":{"files":[{"path":"/mine"}]}}`,
 	} {
 		edited := strings.Replace("{"+sections+","+pointer[1:], "3.2.0", "3.4.0", 1)

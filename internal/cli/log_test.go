@@ -11,8 +11,8 @@ import (
 
 func TestEachLineOfAMessageIsFormatted(t *testing.T) {
 	for want, format := range map[string]lineFormat{
-		"level=warning msg=a \"b\"\nlevel=warning msg=c node=1\n":                     pipeLine,
-		"warning: a \"b\"\nwarning: c node=1\n":                                       plainLine,
+		"level=warning msg=a \"b\"\nlevel=warning msg=c node=1\n":                 pipeLine,
+		"warning: a \"b\"\nwarning: c node=1\n":                                   plainLine,
 		"\x1b[1;33mwarning:\x1b[0m a \"b\"\n\x1b[1;33mwarning:\x1b[0m c node=1\n": colouredLine,
 		`time="2030-01-02T03:04:05Z" level=warning msg="a \"b\""` + "\n" +
 			`time="2030-01-02T03:04:05Z" level=warning msg="c node=1"` + "\n": fileLine,

@@ -23,7 +23,7 @@ const (
 
 // choices is the part of the install-config that a sequence changes.
 type choices struct {
-	workers                    int
+	workers                     int
 	proxy, services, machineKey string
 }
 
@@ -187,7 +187,7 @@ func (m *model) expect(files map[string]string) {
 // memoryDir returns a temporary directory, in memory where there is such a place: syncing thousands of commits to a disk is slow.
 func memoryDir(t *testing.T) string {
 	t.Helper()
-	dir, err := os.MkdirTemp("/dev/shm", "slipway-test-")
+	dir, err := os.MkdirTemp("/dev/shm", "slipway-test-") //nolint:usetesting // t.TempDir cannot choose the place.
 	if err != nil {
 		return t.TempDir()
 	}

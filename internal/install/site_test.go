@@ -50,7 +50,7 @@ type site struct {
 	log *bytes.Buffer
 }
 
-func newSite(t testing.TB, config string) *site {
+func newSite(t *testing.T, config string) *site {
 	t.Helper()
 	s := &site{t: t, Options: Options{Dir: t.TempDir(), Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}, log: &bytes.Buffer{}}
 	previous := slog.Default()

@@ -87,7 +87,7 @@ func infrastructure(config *installconfig.Config, infraID string, topology confi
 		Spec: configv1.InfrastructureSpec{PlatformSpec: spec},
 		Status: configv1.InfrastructureStatus{
 			InfrastructureName:     infraID,
-			Platform:               status.Type, //nolint:staticcheck // Deprecated, but operators still fall back on it.
+			Platform:               status.Type,
 			PlatformStatus:         &status,
 			APIServerURL:           APIURL(APIHost(config)),
 			APIServerInternalURL:   APIURL(InternalAPIHost(config)),

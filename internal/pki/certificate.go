@@ -46,7 +46,7 @@ func (s Spec) satisfiedBy(pair Pair, signer *x509.Certificate) bool {
 	if err != nil {
 		return false
 	}
-	if signer != nil && !(bytes.Equal(got.RawIssuer, signer.RawSubject) && bytes.Equal(got.AuthorityKeyId, signer.SubjectKeyId)) {
+	if signer != nil && (!bytes.Equal(got.RawIssuer, signer.RawSubject) || !bytes.Equal(got.AuthorityKeyId, signer.SubjectKeyId)) {
 		return false
 	}
 	want := s.template(got.NotBefore)
