@@ -21,11 +21,18 @@ import (
 // Target is how far to go.
 type Target int
 
-// The targets. Each includes the one before it.
+// The targets. The later two include Manifests.
 const (
 	Manifests Target = iota
 	Ignition
+	// SingleNode is Ignition for a master that installs itself from a live ISO.
+	SingleNode
 )
+
+// String is the target's name on the command line.
+func (t Target) String() string {
+	return [...]string{"manifests", "ignition-configs", "single-node-ignition-config"}[t]
+}
 
 // Stored is what one run hands to the next, so that the same inputs give the same files.
 type Stored struct {
@@ -37,6 +44,8 @@ type Stored struct {
 	Derived manifests.Derived `json:"derived"`
 	// PointerEdits holds a digest of each pool's pointer config, if the user has edited it.
 	PointerEdits map[string]string `json:"pointerEdits,omitempty"`
+	// IngressCA holds the certificates that the running cluster added to the kubeconfig's trust.
+	IngressCA []byte `json:"ingressCA,omitempty"`
 }
 
 // Secrets are made once for a cluster, when a target first needs them.
@@ -52,6 +61,8 @@ type Input struct {
 	Platform  platform.Platform
 	Release   release.Release
 	Installer manifests.Installer
+	// TokenKey is the user's file at platform.TokenKeyPath, or nil.
+	TokenKey []byte
 	// Stored comes from the last run, or from New.
 	Stored Stored
 	// Now is when new certificates become valid.
@@ -105,6 +116,7 @@ func newSteps(in Input) steps {
 		Manifests: graph.All("create manifests", s.checked),
 		Ignition:  graph.All("create ignition-configs", s.bootstrapIgn, s.kubeconfig, metadata),
 	}
+	s.targets[SingleNode] = s.targets[Ignition]
 	return s
 }
 
@@ -126,13 +138,10 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 		Changes:  slices.Concat(manifests.changes, pointers.changes, kubeadmin.changes),
 		Warnings: s.checked.Result().warnings,
 	}
-	if in.Target == Ignition {
+	if in.Target != Manifests {
 		out.Cluster, out.Kubeconfig = s.certified.Result(), s.kubeconfig.Result()
 		out.Ignition = pointers.files
 		out.Ignition[Bootstrap] = s.bootstrapIgn.Result()
-		if warning := s.share.Result().Warning; warning != "" {
-			out.Warnings = append(out.Warnings, diag.Finding{Severity: diag.Warning, Problem: warning})
-		}
 	}
 	out.Stored = Stored{
 		Identity:     out.Cluster.Identity,
@@ -140,6 +149,7 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 		Facts:        out.Cluster.Facts,
 		Derived:      manifests.derived,
 		PointerEdits: pointers.edits,
+		IngressCA:    in.Stored.IngressCA,
 	}
 	return out, nil
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"slipway/internal/diag"
+	"slipway/internal/pki"
 	"slipway/internal/platform"
 	"slipway/internal/workdir"
 )
@@ -72,13 +73,18 @@ func newPassword() string {
 }
 
 func (in Input) kubeconfig(_ context.Context, share platform.Bootstrap) ([]byte, error) {
-	file, err := in.Plan.Merge(workdir.File{Path: KubeconfigPath, Data: share.Kubeconfig, Secret: true})
+	data, err := pki.TrustToo(share.Kubeconfig, in.Stored.IngressCA)
+	if err != nil {
+		return nil, err
+	}
+	file, err := in.Plan.Merge(workdir.File{Path: KubeconfigPath, Data: data, Secret: true})
 	return file.Data, err
 }
 
-// mergeForIgnition merges a file that the manifests depend on, but that only the target Ignition writes.
+// mergeForIgnition merges a file that the manifests depend on, but that the target Manifests does not write.
 func (in Input) mergeForIgnition(file workdir.File) (workdir.Effective, error) {
-	if in.Target != Ignition {
+	// A single node has its whole config, and so no pointer.
+	if in.Target == Manifests || in.Target == SingleNode && file.Path == IgnitionPath("master") {
 		return workdir.Effective{Path: file.Path, Data: file.Data}, nil
 	}
 	return in.Plan.Merge(file)

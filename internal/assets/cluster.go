@@ -31,7 +31,10 @@ func infraPrefix(name string) string {
 }
 
 func (in Input) cluster(context.Context) (platform.Cluster, error) {
-	return platform.Cluster{Config: in.Config, Release: in.Release, Identity: in.Stored.Identity, Facts: in.Stored.Facts, PKI: in.Stored.Secrets.PKI}, nil
+	return platform.Cluster{
+		Config: in.Config, Release: in.Release, InPlace: in.Target == SingleNode, TokenKey: in.TokenKey,
+		Identity: in.Stored.Identity, Facts: in.Stored.Facts, PKI: in.Stored.Secrets.PKI,
+	}, nil
 }
 
 func (in Input) discover(ctx context.Context, cluster platform.Cluster) (_ platform.Cluster, err error) {

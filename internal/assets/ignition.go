@@ -19,6 +19,14 @@ const Bootstrap = "bootstrap"
 // IgnitionPath is the file that machines of a role boot from.
 func IgnitionPath(role string) string { return role + ".ign" }
 
+// BootstrapPath is the file that the first machine boots from.
+func (t Target) BootstrapPath() string {
+	if t == SingleNode {
+		return "bootstrap-in-place-for-live-iso.ign"
+	}
+	return IgnitionPath(Bootstrap)
+}
+
 func (in Input) bootstrapIgnition(_ context.Context, share platform.Bootstrap, effective effectiveManifests) ([]byte, error) {
 	config := share.Ignition
 	// A platform may ship its own form of a manifest.
@@ -37,7 +45,7 @@ func (in Input) bootstrapIgnition(_ context.Context, share platform.Bootstrap, e
 	if err != nil {
 		return nil, err
 	}
-	file, err := in.mergeIgnition(workdir.File{Path: IgnitionPath(Bootstrap), Data: data, Secret: true})
+	file, err := in.mergeIgnition(workdir.File{Path: in.Target.BootstrapPath(), Data: data, Secret: true})
 	return file.Data, err
 }
 

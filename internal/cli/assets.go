@@ -57,6 +57,22 @@ func (a *app) createIgnitionConfigs() *cobra.Command {
 	return cmd
 }
 
+func (a *app) createSingleNodeIgnitionConfig() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "single-node-ignition-config",
+		Short: "Write the file from which a single node installs itself",
+		Long: "Write bootstrap-in-place-for-live-iso.ign, worker.ign, metadata.json and auth/. A machine that boots a live\n" +
+			"ISO with that file erases bootstrapInPlace.installationDisk and becomes the cluster's only master.",
+		Example: "  slipway create single-node-ignition-config --dir demo",
+		Args:    cobra.NoArgs,
+	}
+	options := assetFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return install.CreateSingleNodeIgnitionConfig(cmd.Context(), options(a.directory()))
+	}
+	return cmd
+}
+
 func (a *app) diff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff",

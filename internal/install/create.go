@@ -14,20 +14,24 @@ import (
 
 // CreateManifests brings the manifests up to date, and the Ignition configs if there are any.
 func CreateManifests(ctx context.Context, opts Options) error {
-	state, err := create(ctx, opts, "create manifests", assets.Manifests)
+	state, err := create(ctx, opts, assets.Manifests)
 	if err != nil {
 		return err
 	}
 	slog.Info(fmt.Sprintf("The manifests are in %s and %s, ready for your edits.", opts.path("manifests"), opts.path("openshift")))
 	if deadline, ok := bootBy(state); ok && opts.Now.After(deadline) {
-		slog.Warn(`The certificates in bootstrap.ign have expired. Run "slipway create ignition-configs" to renew them.`)
+		slog.Warn(fmt.Sprintf(`The certificates in %s have expired. Run "slipway create %s" to renew them.`, state.reached().BootstrapPath(), state.reached()))
 	}
 	return nil
 }
 
 // CreateIgnitionConfigs brings every asset up to date.
 func CreateIgnitionConfigs(ctx context.Context, opts Options) error {
-	state, err := create(ctx, opts, "create ignition-configs", assets.Ignition)
+	return createIgnition(ctx, opts, assets.Ignition)
+}
+
+func createIgnition(ctx context.Context, opts Options, target assets.Target) error {
+	state, err := create(ctx, opts, target)
 	if err != nil {
 		return err
 	}
@@ -44,8 +48,8 @@ func bootBy(state State) (time.Time, bool) {
 	return deadline, !deadline.IsZero() && !state.Progress.Live()
 }
 
-func create(ctx context.Context, opts Options, command string, target assets.Target) (State, error) {
-	dir, err := Open(ctx, opts.Dir, command)
+func create(ctx context.Context, opts Options, target assets.Target) (State, error) {
+	dir, err := Open(ctx, opts.Dir, "create "+target.String())
 	if err != nil {
 		return State{}, err
 	}
@@ -109,12 +113,14 @@ func (d *draft) announce() {
 	for _, change := range d.Changes {
 		slog.Info(change)
 	}
-	switch {
+	switch file := d.state.reached().BootstrapPath(); {
+	case d.abandoned != "":
+		slog.Warn(fmt.Sprintf("Boot from %s now: %s is no longer kept up to date.", file, d.abandoned))
 	case d.renewed > 0 && d.stale:
-		slog.Warn("Renewed the certificates that were past half their life. Earlier copies of bootstrap.ign are stale.")
+		slog.Warn("Renewed the certificates that were past half their life. Earlier copies of " + file + " are stale.")
 	case d.stale && d.state.Progress.Live():
 		slog.Warn("The assets have changed, but machines that have already booted keep what they booted with.")
 	case d.stale:
-		slog.Warn("Brought bootstrap.ign up to date. Earlier copies of it are stale.")
+		slog.Warn("Brought " + file + " up to date. Earlier copies of it are stale.")
 	}
 }

@@ -27,7 +27,7 @@ func Diff(ctx context.Context, opts Options) (*Changes, error) {
 	if err != nil {
 		return nil, err
 	}
-	buildErr := draft.build(ctx, draft.reached())
+	buildErr := draft.build(ctx, draft.state.reached())
 	diff, err := draft.plan.Diff()
 	if err != nil || buildErr != nil && len(diff.Edits)+len(diff.Pending) == 0 {
 		return nil, errors.Join(buildErr, err)

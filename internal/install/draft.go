@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/merge"
+	"slipway/internal/platform"
 	"slipway/internal/workdir"
 )
 
@@ -36,14 +38,18 @@ func (o Options) path(name string) string { return filepath.Join(o.Dir, name) }
 type draft struct {
 	opts   Options
 	config *installconfig.Config
-	plan   *workdir.Plan
-	state  State
+	// tokenKey is the user's file at platform.TokenKeyPath, or nil.
+	tokenKey []byte
+	plan     *workdir.Plan
+	state    State
 	// freshStart says why the directory's last cluster is being set aside, if it is.
 	freshStart string
 	// renewed counts the certificates that were past half their life.
 	renewed int
 	// stale says that an earlier bootstrap.ign differs from this one.
 	stale bool
+	// abandoned is the file that the first machine used to boot from, if it is now another.
+	abandoned string
 	// Output is nil until build succeeds.
 	*assets.Output
 }
@@ -59,6 +65,9 @@ func newDraft(ctx context.Context, dir *workdir.Snapshot[State], opts Options) (
 		return nil, err
 	}
 	d := &draft{opts: opts, config: in.config, plan: dir.Plan(opts.OnConflict), state: dir.State}
+	if d.tokenKey, err = readText(opts.path(platform.TokenKeyPath), 1<<20); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 	if err := d.continueOrBegin(dir); err != nil {
 		return nil, err
 	}
@@ -103,14 +112,6 @@ func freshStartReason(dir *workdir.Snapshot[State], config *installconfig.Config
 	}
 }
 
-// reached is the furthest target that was ever made for this cluster.
-func (d *draft) reached() assets.Target {
-	if d.state.BootstrapDigest != "" {
-		return assets.Ignition
-	}
-	return assets.Manifests
-}
-
 // build makes the target, or more if more was made before: no file is left behind the ones that it comes from.
 func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 	provider, ok := platforms[d.state.Platform]
@@ -118,22 +119,28 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 		return fmt.Errorf("this build of Slipway cannot install on the platform %s", d.state.Platform)
 	}
 	stored := d.state.Stored
-	if target == assets.Ignition && !d.state.Progress.Live() {
+	if target != assets.Manifests && !d.state.Progress.Live() {
 		stored.Secrets.PKI, d.renewed = stored.Secrets.PKI.DropAged(d.opts.Now)
 	}
+	if target == assets.Manifests {
+		target = d.state.reached()
+	}
+	if err := checkTarget(target, d.config); err != nil {
+		return err
+	}
 	d.Output, err = assets.Build(ctx, assets.Input{
-		Target: max(target, d.reached()), Config: d.config, Platform: provider, Release: d.state.Release.Release,
+		Target: target, TokenKey: d.tokenKey, Config: d.config, Platform: provider, Release: d.state.Release.Release,
 		Installer: manifests.Installer{Version: ThisBuild().Version, Invoker: cmp.Or(d.opts.Invoker, "user")},
 		Stored:    stored, Now: d.opts.Now, Plan: d.plan,
 	})
 	logWarnings(d.plan.Findings())
 	if err == nil {
-		d.record()
+		d.record(target)
 	}
 	return errors.Join(d.plan.Findings().Err(), err)
 }
 
-func (d *draft) record() {
+func (d *draft) record(target assets.Target) {
 	logWarnings(d.Warnings)
 	if !d.config.FIPS && len(d.Stored.Secrets.PKI) > len(d.state.Secrets.PKI) {
 		d.state.KeysMadeWithoutFIPS = true
@@ -142,6 +149,9 @@ func (d *draft) record() {
 	if ignition := d.Ignition[assets.Bootstrap]; ignition != nil {
 		digest := fmt.Sprintf("%x", sha256.Sum256(ignition))
 		d.stale = d.state.BootstrapDigest != "" && d.state.BootstrapDigest != digest
-		d.state.BootstrapDigest = digest
+		if last := d.state.reached(); d.stale && last != target {
+			d.abandoned = last.BootstrapPath()
+		}
+		d.state.BootstrapDigest, d.state.SingleNode = digest, target == assets.SingleNode
 	}
 }

@@ -37,7 +37,11 @@ func TestOutputsEqualUpstreams(t *testing.T) {
 				t.Fatalf("file names (-upstream +ours):\n%s", diff)
 			}
 
-			s.create(assets.Ignition)
+			target := assets.Ignition
+			if strings.HasSuffix(path, "in-place") {
+				target = assets.SingleNode
+			}
+			s.create(target)
 			maps.Copy(theirs, upstream.subdirectory("ignition-out").files())
 			for name, text := range theirs {
 				if diff := cmp.Diff(s.meaning(text), s.meaning(s.read(name))); diff != "" {
@@ -130,14 +134,14 @@ func tsvRows(text string) [][]string {
 
 func (s *site) compareBootstrapFiles(upstream string) {
 	s.t.Helper()
-	data := regexp.MustCompile(`^/(opt/openshift/(manifests|openshift|tls|auth|original)|root|etc/pki)`)
+	data := regexp.MustCompile(`^/(opt/openshift/(manifests|openshift|tls|auth|original)|root|etc/(pki|containers|ignition|profile|systemd/system(.conf|-gen)))`)
 	want, got := map[string]string{}, map[string]string{}
 	for _, row := range tsvRows(upstream) {
 		if data.MatchString(row[1]) {
 			want[row[1]] = row[2]
 		}
 	}
-	config, _, err := ignitionconfig.Parse([]byte(s.read("bootstrap.ign")))
+	config, _, err := ignitionconfig.Parse([]byte(s.read(s.state().reached().BootstrapPath())))
 	s.check(err)
 	for _, file := range config.Storage.Files {
 		if data.MatchString(file.Path) {

@@ -71,10 +71,10 @@ func (s *site) try(target assets.Target, onConflict merge.Resolution) error {
 	s.log.Reset()
 	opts := s.Options
 	opts.OnConflict = onConflict
-	if target == assets.Manifests {
-		return CreateManifests(context.Background(), opts)
+	commands := map[assets.Target]func(context.Context, Options) error{
+		assets.Manifests: CreateManifests, assets.Ignition: CreateIgnitionConfigs, assets.SingleNode: CreateSingleNodeIgnitionConfig,
 	}
-	return CreateIgnitionConfigs(context.Background(), opts)
+	return commands[target](context.Background(), opts)
 }
 
 func (s *site) create(target assets.Target) {
@@ -206,7 +206,7 @@ func (s *site) unchanged(before map[string]string) {
 // Paths under bootstrap.AssetDir are relative to it.
 func (s *site) shipped() map[string]string {
 	s.t.Helper()
-	config, report, err := ignitionconfig.Parse([]byte(s.read("bootstrap.ign")))
+	config, report, err := ignitionconfig.Parse([]byte(s.read(s.state().reached().BootstrapPath())))
 	if err != nil || len(report.Entries) > 0 {
 		s.t.Fatalf("bootstrap.ign: %v\n%s", err, report)
 	}

@@ -22,8 +22,22 @@ type State struct {
 	// KeysMadeWithoutFIPS says that the install-config lacked `fips: true` when some of the keys were made.
 	KeysMadeWithoutFIPS bool `json:"keysMadeWithoutFIPS,omitempty"`
 	// BootstrapDigest is that of the effective bootstrap.ign. It is empty until there is one.
-	BootstrapDigest string   `json:"bootstrapDigest,omitempty"`
-	Progress        Progress `json:"progress"`
+	BootstrapDigest string `json:"bootstrapDigest,omitempty"`
+	// SingleNode says that the config for a live ISO stands in for bootstrap.ign.
+	SingleNode bool     `json:"singleNode,omitempty"`
+	Progress   Progress `json:"progress"`
+}
+
+// reached is the furthest target that was made for this cluster.
+func (s State) reached() assets.Target {
+	switch {
+	case s.SingleNode:
+		return assets.SingleNode
+	case s.BootstrapDigest != "":
+		return assets.Ignition
+	default:
+		return assets.Manifests
+	}
 }
 
 // Progress records the phases that a cluster has reached.

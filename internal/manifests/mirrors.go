@@ -4,6 +4,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1alpha1 "github.com/openshift/api/operator/v1alpha1"
 
+	"slipway/internal/document"
 	"slipway/internal/installconfig"
 )
 
@@ -40,4 +41,26 @@ func contentSourcePolicy(sources []installconfig.Mirror) Manifest {
 		policy.Spec.RepositoryDigestMirrors = append(policy.Spec.RepositoryDigestMirrors, entry)
 	}
 	return Manifest{Path: "manifests/image-content-source-policy.yaml", Object: policy}
+}
+
+// EffectiveMirrors reads the mirrors for digests from every manifest of either kind.
+func EffectiveMirrors(documents document.Set) ([]configv1.ImageDigestMirrors, error) {
+	var all []configv1.ImageDigestMirrors
+	for _, object := range documents {
+		if object.Kind != "ImageDigestMirrorSet" && object.Kind != "ImageContentSourcePolicy" {
+			continue
+		}
+		// The older kind's entries have a subset of the newer one's fields.
+		var either struct {
+			Spec struct {
+				Newer []configv1.ImageDigestMirrors `json:"imageDigestMirrors"`
+				Older []configv1.ImageDigestMirrors `json:"repositoryDigestMirrors"`
+			} `json:"spec"`
+		}
+		if err := decode(object, &either); err != nil {
+			return nil, err
+		}
+		all = append(append(all, either.Spec.Newer...), either.Spec.Older...)
+	}
+	return all, nil
 }

@@ -15,6 +15,9 @@ import (
 	"slipway/internal/release"
 )
 
+// TokenKeyPath is where ccoctl's users put the key that is to sign bound service-account tokens.
+const TokenKeyPath = "tls/bound-service-account-signing-key.key"
+
 // Identity tells a cluster from all others, even those of the same name.
 type Identity struct {
 	InfraID   string `json:"infraID"`
@@ -27,6 +30,10 @@ type Cluster struct {
 	Config *installconfig.Config
 	// Release is what the machines are to run. A local cluster has none.
 	Release release.Release
+	// InPlace says that the only master is its own bootstrap node.
+	InPlace bool
+	// TokenKey is the text of the user's file at TokenKeyPath, or nil if there is none.
+	TokenKey []byte
 	Identity
 	// Facts is what Discover returned, in the platform's own format.
 	Facts json.RawMessage
@@ -59,6 +66,4 @@ type Bootstrap struct {
 	Ignition ignition.Config
 	// Kubeconfig is the administrator's.
 	Kubeconfig []byte
-	// Warning is what the user must know before booting from this, if anything.
-	Warning string
 }

@@ -7,44 +7,50 @@ import (
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
 
 	"slipway/internal/bootstrap"
-	"slipway/internal/document"
+	"slipway/internal/bootstrap/openshift"
 	"slipway/internal/manifests"
 	"slipway/internal/platform"
 )
 
-// Bootstrap renders the data that a release's bootstrap programs read.
+// Bootstrap renders the bootstrap node's programs, and the data that they read.
 func (p Platform) Bootstrap(cluster platform.Cluster) (platform.Bootstrap, error) {
-	specs, err := p.Certificates(cluster)
-	if err != nil {
+	specs, specsErr := p.Certificates(cluster)
+	settings, settingsErr := nodeSettings(cluster)
+	if err := cmp.Or(specsErr, settingsErr); err != nil {
 		return platform.Bootstrap{}, err
 	}
+	config, configErr := openshift.Config(settings)
 	tls, tlsErr := tlsFiles(cluster.PKI, specs)
+	tokenKey, tokenKeyErr := tokenKeyFiles(cluster.TokenKey)
 	auth, authErr := authFiles(cluster)
 	overrides, overridesErr := overrideFiles(cluster.Documents)
-	registry, registryErr := registryFiles(cluster.Documents)
 	sshKey, sshErr := cluster.PKI[bootstrapSSH].SSHAuthorizedKey()
 	admin, adminErr := kubeconfig(cluster, manifests.APIHost(cluster.Config), "admin", adminClient, servingSigners...).YAML()
 
-	config := bootstrap.Config()
-	config.Storage.Files = slices.Concat(registry, overrides, auth, tls)
+	config.Storage.Files = slices.Concat(config.Storage.Files, overrides, auth, tls, tokenKey)
 	config.Passwd.Users = []ignition.PasswdUser{bootstrap.CoreUser(append(cluster.Config.SSHKeys(), sshKey)...)}
-	return platform.Bootstrap{
-		Ignition:   config,
-		Kubeconfig: admin,
-		Warning: "This bootstrap.ign cannot boot an OpenShift release yet: " +
-			"it holds the manifests, certificates and credentials, but not the programs that start the control plane.",
-	}, cmp.Or(tlsErr, authErr, overridesErr, registryErr, sshErr, adminErr)
+	return platform.Bootstrap{Ignition: config, Kubeconfig: admin}, cmp.Or(configErr, tlsErr, tokenKeyErr, authErr, overridesErr, sshErr, adminErr)
 }
 
-// registryFiles lets the bootstrap node pull images with the credentials and trust that the cluster will have.
-func registryFiles(documents document.Set) ([]ignition.File, error) {
-	pullSecret, err := manifests.EffectivePullSecret(documents)
-	if err != nil {
-		return nil, err
+// nodeSettings come from the manifests where they can, so that the node pulls images as the cluster will.
+func nodeSettings(cluster platform.Cluster) (openshift.Settings, error) {
+	facts, factsErr := factsOf(cluster)
+	network, networkErr := manifests.EffectiveNetwork(cluster.Documents)
+	pullSecret, pullSecretErr := manifests.EffectivePullSecret(cluster.Documents)
+	mirrors, mirrorsErr := manifests.EffectiveMirrors(cluster.Documents)
+	proxy, proxyErr := manifests.EffectiveProxy(cluster.Documents)
+	trusted, trustedErr := manifests.EffectiveTrustBundle(cluster.Documents)
+	if err := cmp.Or(factsErr, networkErr, pullSecretErr, mirrorsErr, proxyErr, trustedErr); err != nil {
+		return openshift.Settings{}, err
 	}
-	trusted, err := manifests.EffectiveTrustBundle(documents)
-	return []ignition.File{
-		bootstrap.File("/root/.docker/config.json", 0o600, pullSecret),
-		bootstrap.File("/etc/pki/ca-trust/source/anchors/ca.crt", 0o600, []byte(trusted)),
-	}, err
+	settings := openshift.Settings{
+		ReleaseImage: cluster.Release.Image, Version: cluster.Release.Version,
+		APIHost: manifests.APIHost(cluster.Config), InternalAPIHost: manifests.InternalAPIHost(cluster.Config),
+		NodeIP: facts.BootstrapNodeIP, IPv6Primary: network.APIServiceIP().Is6(),
+		PullSecret: pullSecret, Mirrors: mirrors, Proxy: proxy, TrustBundle: trusted, FIPS: cluster.Config.FIPS,
+	}
+	if cluster.InPlace {
+		settings.InstallationDisk = cluster.Config.BootstrapInPlace.InstallationDisk
+	}
+	return settings, nil
 }

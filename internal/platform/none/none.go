@@ -3,8 +3,6 @@
 package none
 
 import (
-	"context"
-	"encoding/json"
 	"path"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -18,9 +16,6 @@ import (
 // Platform implements platform.Platform.
 type Platform struct{}
 
-// Discover finds nothing: the machines are out of our sight.
-func (Platform) Discover(context.Context, platform.Cluster) (json.RawMessage, error) { return nil, nil }
-
 // ConfigServerToken is empty, since OpenShift's config server asks for none.
 func (Platform) ConfigServerToken(platform.Cluster, string) (string, error) { return "", nil }
 
@@ -28,14 +23,14 @@ func (Platform) ConfigServerToken(platform.Cluster, string) (string, error) { re
 var fixedPaths = map[document.Key]string{
 	{Group: configv1.GroupName, Kind: "ClusterVersion", Namespace: "openshift-cluster-version", Name: "version"}: manifests.ClusterVersionPath,
 
-	{Group: configv1.GroupName, Kind: "DNS", Name: "cluster"}:                manifests.DNSPath,
-	{Group: configv1.GroupName, Kind: "FeatureGate", Name: "cluster"}:        manifests.FeatureGatePath,
-	{Group: configv1.GroupName, Kind: "Infrastructure", Name: "cluster"}:     manifests.InfrastructurePath,
-	{Group: configv1.GroupName, Kind: "Network", Name: "cluster"}:            manifests.NetworkPath,
-	{Group: configv1.GroupName, Kind: "Proxy", Name: "cluster"}:              manifests.ProxyPath,
-	{Kind: "ConfigMap", Namespace: "kube-system", Name: "cluster-config-v1"}: manifests.ClusterConfigPath,
+	{Group: configv1.GroupName, Kind: "DNS", Name: "cluster"}:                  manifests.DNSPath,
+	{Group: configv1.GroupName, Kind: "FeatureGate", Name: "cluster"}:          manifests.FeatureGatePath,
+	{Group: configv1.GroupName, Kind: "Infrastructure", Name: "cluster"}:       manifests.InfrastructurePath,
+	{Group: configv1.GroupName, Kind: "Network", Name: "cluster"}:              manifests.NetworkPath,
+	{Group: configv1.GroupName, Kind: "Proxy", Name: "cluster"}:                manifests.ProxyPath,
+	{Kind: "ConfigMap", Namespace: "kube-system", Name: "cluster-config-v1"}:   manifests.ClusterConfigPath,
 	{Kind: "ConfigMap", Namespace: "openshift-config", Name: "user-ca-bundle"}: manifests.TrustBundlePath,
-	{Kind: "Secret", Namespace: "openshift-config", Name: "pull-secret"}:     manifests.PullSecretPath,
+	{Kind: "Secret", Namespace: "openshift-config", Name: "pull-secret"}:       manifests.PullSecretPath,
 }
 
 // Check finds the objects that the release would miss. The bootstrap node copies
@@ -47,7 +42,7 @@ func (Platform) Check(cluster platform.Cluster) diag.List {
 		file := object.Position.File
 		name := path.Base(file)
 		if want, fixed := fixedPaths[object.Key]; fixed && name != path.Base(want) {
-			findings = append(findings, object.Error("", "OpenShift reads "+object.Key.String()+" from "+want+" only", "move it there"))
+			findings = append(findings, object.Error("", "OpenShift reads "+object.String()+" from "+want+" only", "move it there"))
 		}
 		if other, taken := files[name]; taken && other != file {
 			findings = append(findings, object.Error("", "this file would overwrite "+other+" on the bootstrap node", "rename one of the two"))
