@@ -2,9 +2,7 @@ package machineconfig
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 
@@ -95,17 +93,17 @@ func (c *checker) unknownVersion(tree map[string]any) {
 // unknownKeys reports the keys that a cluster would drop without a word.
 func (c *checker) unknownKeys(source spec, tree map[string]any) {
 	for _, key := range schema.UnknownFields(source.schema(), tree, configField) {
-		// Ignition reads keys in any letter case.
-		sibling := slices.IndexFunc(key.Siblings, func(name string) bool { return strings.EqualFold(name, key.Name) })
-		switch newer, added := firstSpecWith(key); {
-		case sibling >= 0:
-			c.warn(key.Path(), "is in the wrong letter case", "write "+key.Siblings[sibling])
+		sibling, otherCase := key.InOtherCase()
+		switch newer := slices.IndexFunc(specs, func(s spec) bool { return key.In(s.schema(), configField) }); {
+		case otherCase: // Ignition reads it all the same.
+			c.warn(key.Path(), "is in the wrong letter case", "write "+sibling)
 		case key.Name == "filesystem" && key.Value == "root", key.Name == "overwrite" && key.Value == true:
 			c.warn(key.Path(), "has no effect here", "remove it")
 		case key.Name == "networkd":
 			c.fail(key.Path(), "is not supported: nodes do not run systemd-networkd", "write NetworkManager profiles under storage.files")
-		case added:
-			c.fail(key.Path(), "is newer than this config's Ignition version, so it would be ignored", "set ignition.version to "+newer+" or later")
+		case newer >= 0:
+			c.fail(key.Path(), "is newer than this config's Ignition version, so it would be ignored",
+				"set ignition.version to "+specs[newer].version.String()+" or later")
 		case key.Name == "inline" || key.Name == "local":
 			c.fail(key.Path(), "is Butane's, not Ignition's, so it would be ignored", "run the file through butane, or use source with a data: URL")
 		default:
@@ -124,19 +122,6 @@ func (c *checker) misfits(source spec, tree map[string]any) {
 		c.fail(configField, "holds a value of the wrong type", "check the keys that are in the wrong letter case")
 	}
 }
-
-// firstSpecWith returns the oldest spec version that has a key.
-func firstSpecWith(key schema.UnknownField) (version string, found bool) {
-	path := listIndex.ReplaceAllString(key.Path(), "")
-	for _, s := range specs {
-		if slices.Contains(schema.Places(s.schema(), key.Name, configField), path) {
-			return s.version.String(), true
-		}
-	}
-	return "", false
-}
-
-var listIndex = regexp.MustCompile(`\[\d+\]`)
 
 // mapping returns the mapping under a key, or nil.
 func mapping(tree map[string]any, key string) map[string]any {

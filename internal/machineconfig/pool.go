@@ -37,9 +37,9 @@ func Pool(name string) *mcfgv1.MachineConfigPool {
 	return pool
 }
 
-// Selector is the operator's reading of a label selector: one that is empty or
+// matcher is the operator's reading of a label selector: one that is empty or
 // malformed selects nothing, where Kubernetes would have an empty one select all.
-func Selector(selector *metav1.LabelSelector) labels.Selector {
+func matcher(selector *metav1.LabelSelector) labels.Selector {
 	parsed, err := metav1.LabelSelectorAsSelector(selector)
 	if err != nil || parsed.Empty() {
 		return labels.Nothing()
@@ -49,6 +49,6 @@ func Selector(selector *metav1.LabelSelector) labels.Selector {
 
 // Select returns the configs that a pool's selector matches.
 func Select(pool *mcfgv1.MachineConfigPool, configs []Config) []Config {
-	selector := Selector(pool.Spec.MachineConfigSelector)
+	selector := matcher(pool.Spec.MachineConfigSelector)
 	return slices.DeleteFunc(slices.Clone(configs), func(c Config) bool { return !selector.Matches(labels.Set(c.Object.Labels)) })
 }

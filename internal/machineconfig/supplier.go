@@ -9,6 +9,10 @@ const (
 	filesList       = "storage.files"
 	directoriesList = "storage.directories"
 	linksList       = "storage.links"
+	disksList       = "storage.disks"
+	filesystemsList = "storage.filesystems"
+	luksList        = "storage.luks"
+	raidList        = "storage.raid"
 	unitsList       = "systemd.units"
 	usersList       = "passwd.users"
 )
@@ -16,15 +20,15 @@ const (
 // keyedLists returns the key of each item in those lists.
 func keyedLists(config types.Config) map[string][]string {
 	return map[string][]string{
-		filesList:             keys(config.Storage.Files),
-		directoriesList:       keys(config.Storage.Directories),
-		linksList:             keys(config.Storage.Links),
-		unitsList:             keys(config.Systemd.Units),
-		usersList:             keys(config.Passwd.Users),
-		"storage.disks":       keys(config.Storage.Disks),
-		"storage.filesystems": keys(config.Storage.Filesystems),
-		"storage.luks":        keys(config.Storage.Luks),
-		"storage.raid":        keys(config.Storage.Raid),
+		filesList:       keys(config.Storage.Files),
+		directoriesList: keys(config.Storage.Directories),
+		linksList:       keys(config.Storage.Links),
+		unitsList:       keys(config.Systemd.Units),
+		usersList:       keys(config.Passwd.Users),
+		disksList:       keys(config.Storage.Disks),
+		filesystemsList: keys(config.Storage.Filesystems),
+		luksList:        keys(config.Storage.Luks),
+		raidList:        keys(config.Storage.Raid),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"slipway/internal/document"
 )
@@ -13,7 +14,7 @@ type Misfit struct{ Path, Problem, Fix string }
 
 var typeWords = map[string]string{
 	"object": "a mapping", "array": "a list", "string": "text", "boolean": "true or false",
-	"integer": "a whole number", "number": "a number", "null": "empty",
+	"integer": "a whole number", "number": "a number", "null": "empty", "integer,string": "a whole number or text",
 }
 
 // Misfits returns the values in a JSON value that have the wrong type. As in
@@ -44,7 +45,7 @@ func Misfits(s *Schema, value any, path string) []Misfit {
 // WrongType words a mismatch between two JSON types for users.
 func WrongType(got, want string) (problem, fix string) {
 	switch scalar := func(name string) bool { return name != "object" && name != "array" && name != "null" }; {
-	case got == "number" && want == "integer":
+	case got == "number" && strings.HasPrefix(want, "integer"):
 		return "is a fraction or out of range", "make it a whole number"
 	case scalar(got) && want == "string":
 		return "is not text", "put it in quotes"

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,33 +48,62 @@ func UnknownFields(s *Schema, value any, path string) []UnknownField {
 	return unknown
 }
 
-// Fix guesses what was meant: a sibling with a similar name, or a field of this
-// name elsewhere in the schema, which describes what lies at path.
-func (u UnknownField) Fix(s *Schema, path string) string {
-	if strings.Contains(u.Name, document.NoBreakSpace) {
-		return "replace the no-break spaces on its line with plain ones"
+// InOtherCase returns the sibling that differs from the key in letter case only, if there is one.
+func (u UnknownField) InOtherCase() (string, bool) {
+	for _, sibling := range u.Siblings {
+		if strings.EqualFold(sibling, u.Name) {
+			return sibling, true
+		}
 	}
-	if sibling, found := document.Nearest(u.Name, u.Siblings); found {
-		return "did you mean " + sibling + "?"
-	}
-	if places := Places(s, u.Name, path); len(places) > 0 {
-		return "check its indentation: there is a field " + closest(places, u.Parent)
-	}
-	return "remove it"
+	return "", false
 }
 
-// Places returns the paths, without list indexes, of the fields that have a name.
-func Places(s *Schema, name, path string) []string {
-	var places []string
+// In reports whether another schema of the same value, which lies at path, has the field.
+func (u UnknownField) In(other *Schema, path string) bool {
+	return slices.Contains(places(other, u.Name, path), listIndex.ReplaceAllString(u.Path(), ""))
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// Meant guesses the path of the field that was meant: a sibling with a similar
+// name, or one of this name elsewhere in the schema, which describes what lies at path.
+func (u UnknownField) Meant(s *Schema, path string) (string, bool) {
+	if sibling, found := document.Nearest(u.Name, u.Siblings); found {
+		return document.Child(u.Parent, sibling), true
+	}
+	if others := places(s, u.Name, path); len(others) > 0 {
+		return closest(others, u.Parent), true
+	}
+	return "", false
+}
+
+// Fix words that guess.
+func (u UnknownField) Fix(s *Schema, path string) string {
+	meant, found := u.Meant(s, path)
+	switch name := meant[strings.LastIndex(meant, ".")+1:]; {
+	case strings.Contains(u.Name, document.NoBreakSpace):
+		return "replace the no-break spaces on its line with plain ones"
+	case !found:
+		return "remove it"
+	case meant == document.Child(u.Parent, name):
+		return "did you mean " + name + "?"
+	default:
+		return "check its indentation: there is a field " + meant
+	}
+}
+
+// places returns the paths, without list indexes, of the fields that have a name.
+func places(s *Schema, name, path string) []string {
+	var found []string
 	properties := Element(s).Properties
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
 		property, child := properties[key], document.Child(path, key)
 		if strings.EqualFold(key, name) {
-			places = append(places, child)
+			found = append(found, child)
 		}
-		places = append(places, Places(&property, name, child)...)
+		found = append(found, places(&property, name, child)...)
 	}
-	return places
+	return found
 }
 
 // closest returns the path that is the fewest steps from parent.
@@ -94,5 +124,6 @@ func Choose(value string, allowed []string) string {
 	if nearest, found := document.Nearest(value, allowed); found {
 		return "did you mean " + nearest + "?"
 	}
-	return "use one of " + strings.Join(allowed, ", ")
+	listed := slices.DeleteFunc(slices.Clone(allowed), func(text string) bool { return text == "" })
+	return "use one of " + strings.Join(listed, ", ")
 }

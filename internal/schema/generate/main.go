@@ -5,6 +5,8 @@ import (
 	"log"
 	"os"
 	"testing/fstest"
+
+	"slipway/internal/schema"
 )
 
 const outputDir = "crds"
@@ -22,7 +24,7 @@ func main() {
 	}
 }
 
-// generate returns the files that belong in outputDir.
+// generate returns the files that belong in outputDir. It runs in internal/schema.
 func generate() (fstest.MapFS, error) {
 	c := newCatalog()
 	for _, source := range sources {
@@ -34,5 +36,10 @@ func generate() (fstest.MapFS, error) {
 			return nil, err
 		}
 	}
+	installConfig, err := installConfigSchema("../installconfig")
+	if err != nil {
+		return nil, err
+	}
+	c.files[schema.InstallConfigFile] = &fstest.MapFile{Data: installConfig}
 	return c.files, c.finish()
 }

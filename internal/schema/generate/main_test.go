@@ -10,11 +10,12 @@ import (
 )
 
 func TestSchemasAreCurrent(t *testing.T) {
+	t.Chdir("..")
 	want, err := generate()
 	if err != nil {
 		t.Fatal(err)
 	}
-	committed := os.DirFS("../" + outputDir)
+	committed := os.DirFS(outputDir)
 	for name, file := range want {
 		if data, _ := fs.ReadFile(committed, name); !bytes.Equal(data, file.Data) {
 			t.Errorf("%s is stale; run go generate ./internal/schema", name)

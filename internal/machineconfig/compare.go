@@ -1,0 +1,145 @@
+package machineconfig
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+
+	"github.com/coreos/ignition/v2/config/v3_5/types"
+	operatorv1 "github.com/openshift/api/operator/v1"
+
+	"slipway/internal/diag"
+)
+
+// Difference is one thing that differs between two rendered configs. It holds no contents.
+type Difference struct {
+	// What is such as "file /etc/chrony.conf" or "kernelArguments".
+	What string `json:"what"`
+	// How is added, removed or changed.
+	How string `json:"how"`
+	Effect
+}
+
+// Update is what a running node must do to go from one config to another.
+type Update struct {
+	// Cost is the greatest of the differences'.
+	Cost        Cost         `json:"cost"`
+	Differences []Difference `json:"differences"`
+}
+
+// Compare works out the update between two rendered configs, under a user's disruption policy.
+func Compare(older, newer Config, policy operatorv1.NodeDisruptionPolicyConfig) Update {
+	var u Update
+	before, after := older.Ignition, newer.Ignition
+	compareItems(&u, "file ", byKey(before.Storage.Files), byKey(after.Storage.Files), fileEffects(policy, before, after))
+	compareItems(&u, "unit ", byKey(before.Systemd.Units), byKey(after.Systemd.Units), func(name string) Effect { return unitEffect(policy, name) })
+	compareItems(&u, "user ", byKey(before.Passwd.Users), byKey(after.Passwd.Users), func(string) Effect {
+		if slices.ContainsFunc(after.Passwd.Users, func(user types.PasswdUser) bool { return !isChangeable(user) }) {
+			return Effect{Impossible, "the pool may have only the user core, with SSH keys and a password hash"}
+		}
+		return effectOf(policy.SSHKey.Actions)
+	})
+
+	firstBoot := Effect{Impossible, "it is applied only at a machine's first boot"}
+	links := firstBoot
+	if len(after.Storage.Links) == 0 {
+		links = Effect{Detail: "the links stay on the nodes"}
+	}
+	was, is := older.Object.Spec, newer.Object.Spec
+	u.compareField("kernelArguments", was.KernelArguments, is.KernelArguments, reboot)
+	u.compareField("kernelType", was.KernelType, is.KernelType, reboot)
+	u.compareField("extensions", was.Extensions, is.Extensions, reboot)
+	u.compareField("osImageURL", was.OSImageURL, is.OSImageURL, reboot)
+	u.compareField("baseOSExtensionsContainerImage", was.BaseOSExtensionsContainerImage, is.BaseOSExtensionsContainerImage, Effect{})
+	u.compareField("fips", was.FIPS, is.FIPS, firstBoot)
+	u.compareField("config.ignition", before.Ignition, after.Ignition, firstBoot)
+	u.compareField("config.kernelArguments", before.KernelArguments, after.KernelArguments, firstBoot)
+	u.compareField("config.passwd.groups", before.Passwd.Groups, after.Passwd.Groups, firstBoot)
+	u.compareField("config.storage.directories", before.Storage.Directories, after.Storage.Directories, firstBoot)
+	u.compareField("config.storage.disks", before.Storage.Disks, after.Storage.Disks, firstBoot)
+	u.compareField("config.storage.filesystems", before.Storage.Filesystems, after.Storage.Filesystems, firstBoot)
+	u.compareField("config.storage.links", before.Storage.Links, after.Storage.Links, links)
+	u.compareField("config.storage.luks", before.Storage.Luks, after.Storage.Luks, firstBoot)
+	u.compareField("config.storage.raid", before.Storage.Raid, after.Storage.Raid, firstBoot)
+	return u
+}
+
+// fileEffects returns a function that finds the rule for a file or, failing that, its nearest directory.
+func fileEffects(policy operatorv1.NodeDisruptionPolicyConfig, before, after types.Config) func(string) Effect {
+	rules := maps.Clone(defaultFileEffects)
+	rules[registriesFile] = registriesEffect(before.Storage.Files, after.Storage.Files)
+	for _, rule := range policy.Files {
+		rules[path.Clean(rule.Path)] = effectOf(rule.Actions)
+	}
+	return func(file string) Effect {
+		for ; len(file) > 1; file = path.Dir(file) {
+			if effect, found := rules[file]; found {
+				return effect
+			}
+		}
+		return reboot
+	}
+}
+
+func (u *Update) add(what, how string, effect Effect) {
+	u.Cost = max(u.Cost, effect.Cost)
+	u.Differences = append(u.Differences, Difference{what, how, effect})
+}
+
+func (u *Update) compareField(name string, older, newer any, effect Effect) {
+	if !reflect.DeepEqual(older, newer) {
+		u.add(name, "changed", effect)
+	}
+}
+
+func compareItems[T any](u *Update, prefix string, older, newer map[string]T, effect func(key string) Effect) {
+	all := maps.Clone(older)
+	maps.Copy(all, newer)
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		before, existed := older[key]
+		switch after, exists := newer[key]; {
+		case !existed:
+			u.add(prefix+key, "added", effect(key))
+		case !exists:
+			u.add(prefix+key, "removed", effect(key))
+		case !reflect.DeepEqual(before, after):
+			u.add(prefix+key, "changed", effect(key))
+		}
+	}
+}
+
+func byKey[T interface{ Key() string }](list []T) map[string]T {
+	items := make(map[string]T, len(list))
+	for _, item := range list {
+		items[item.Key()] = item
+	}
+	return items
+}
+
+// PoolUpdate is the update that one pool's nodes get.
+type PoolUpdate struct {
+	Pool string `json:"pool"`
+	Update
+}
+
+// CompareClusters returns the update of each pool that has one, under the newer
+// cluster's policy. The nodes of a pool that only one side has are workers on the other.
+func CompareClusters(older, newer Cluster) ([]PoolUpdate, diag.List) {
+	var updates []PoolUpdate
+	var findings diag.List
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(older.PoolNames(), newer.PoolNames()...)))) {
+		oldPool, newPool := cmp.Or(older.Pool(name), older.Pool(Worker)), cmp.Or(newer.Pool(name), newer.Pool(Worker))
+		before, oldFindings := older.Render(oldPool)
+		after, newFindings := newer.Render(newPool)
+		findings = slices.Concat(findings, oldFindings, newFindings)
+
+		update := Compare(before.Config, after.Config, newer.Policy)
+		compareItems(&update, "", older.settings(oldPool), newer.settings(newPool), func(string) Effect { return reboot })
+		if len(update.Differences) > 0 {
+			updates = append(updates, PoolUpdate{name, update})
+		}
+	}
+	return updates, findings
+}

@@ -1,0 +1,157 @@
+package validate
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/schema"
+)
+
+// customKind takes an object through the steps by which the API server creates a custom resource.
+type customKind struct {
+	resource     schema.Resource
+	target       schema.Target
+	subresources apiextensionsv1.CustomResourceSubresources
+	structural   *structuralschema.Structural
+	values       validation.SchemaValidator
+	rules        *cel.Validator
+	// roots holds the schema for the target, and for any other that an unknown field was looked up in.
+	roots map[schema.Target]*schema.Schema
+}
+
+// newCustomKind panics on a schema that the API server would refuse, which a test rules out.
+func newCustomKind(resource schema.Resource, target schema.Target) *customKind {
+	definition := resource.Definition(target)
+	root := schema.Root(definition)
+	k := &customKind{resource: resource, target: target, roots: map[schema.Target]*schema.Schema{target: root}}
+	if subresources := definition.Spec.Versions[0].Subresources; subresources != nil {
+		k.subresources = *subresources
+	}
+	var internal apiextensions.JSONSchemaProps
+	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(root, &internal, nil)
+	utilruntime.Must(err)
+	k.structural, err = structuralschema.NewStructural(&internal)
+	utilruntime.Must(err)
+	k.values, _, err = validation.NewSchemaValidator(&internal)
+	utilruntime.Must(err)
+	k.rules = cel.NewValidator(k.structural, true, celconfig.PerCallLimit)
+	return k
+}
+
+func (k *customKind) check(object *document.Object) diag.List {
+	content := contentOf(object)
+	var findings diag.List
+	if pruned := pruning.PruneWithOptions(content, k.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}); len(pruned) > 0 {
+		findings = k.unknownFields(object)
+	}
+	if k.resource.Namespaced && object.Namespace == "" {
+		findings = append(findings, object.Warning("metadata.namespace", "is missing, and an installation has no default", "name the namespace"))
+	}
+	defaulting.PruneNonNullableNullsWithoutDefaults(content, k.structural)
+	status, _ := content["status"].(map[string]any)
+	hasStatus := len(status) > 0
+	defaulting.Default(content, k.structural)
+
+	if k.subresources.Status != nil {
+		// Creating an object drops its status. Bootstrap sets it afterwards, and operators read that of the config kinds.
+		if hasStatus && object.Group == configv1.GroupName {
+			inStatus := slices.DeleteFunc(k.validate(content), func(e *field.Error) bool { return !strings.HasPrefix(e.Field, "status") })
+			findings = append(findings, warnings(fromAPIErrors(object, inStatus))...)
+		}
+		delete(content, "status")
+	}
+	return append(findings, fromAPIErrors(object, k.validate(content))...)
+}
+
+func (k *customKind) validate(content map[string]any) field.ErrorList {
+	ctx := context.Background()
+	errs := slices.Concat(
+		validation.ValidateCustomResource(nil, content, k.values),
+		k.validateScale(content),
+		objectmeta.Validate(nil, content, k.structural, false),
+		listtype.ValidateListSetsAndMaps(nil, k.structural, content),
+	)
+	if k.rules == nil || slices.ContainsFunc(errs, blocksRules) {
+		return errs
+	}
+	broken, _ := k.rules.Validate(ctx, nil, k.structural, content, nil, celconfig.RuntimeCELCostBudget)
+	return append(errs, broken...)
+}
+
+// blocksRules reports whether an error breaks what CEL rules may assume of an object.
+func blocksRules(err *field.Error) bool {
+	return slices.Contains([]field.ErrorType{
+		field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
+	}, err.Type)
+}
+
+func (k *customKind) validateScale(content map[string]any) field.ErrorList {
+	if k.subresources.Scale == nil {
+		return nil
+	}
+	path := strings.Split(strings.TrimPrefix(k.subresources.Scale.SpecReplicasPath, "."), ".")
+	if replicas, _, _ := unstructured.NestedInt64(content, path...); replicas < 0 || replicas > math.MaxInt32 {
+		return field.ErrorList{field.Invalid(field.NewPath(path[0], path[1:]...), replicas, "should be from 0 to 2147483647")}
+	}
+	return nil
+}
+
+// unknownFields words what pruning removed.
+func (k *customKind) unknownFields(object *document.Object) diag.List {
+	content := contentOf(object)
+	delete(content, "metadata") // It has a check of its own.
+	var findings diag.List
+	for _, unknown := range schema.UnknownFields(k.roots[k.target], content, "") {
+		finding := object.Error(unknown.Path(), unknownField, unknown.Fix(k.roots[k.target], ""))
+		if other, found := k.firstWith(unknown, schema.Targets(k.target.Release)); found {
+			finding = object.Warning(unknown.Path(), "is not in the feature set "+k.target.FeatureSetName()+", so the cluster would drop it",
+				"remove it, or set featureSet: "+other.FeatureSetName())
+		} else if later, found := k.firstWith(unknown, laterTargets(k.target)); found {
+			finding.Problem = "is not a field in release " + k.target.Release.String()
+			finding.Fix = "it needs release " + later.Release.String() + "; if yours has it already, pass --allow-invalid " + finding.File
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+func (k *customKind) firstWith(unknown schema.UnknownField, targets []schema.Target) (schema.Target, bool) {
+	for _, target := range targets {
+		if !k.resource.ServedBy(target) {
+			continue
+		}
+		if k.roots[target] == nil {
+			k.roots[target] = schema.Root(k.resource.Definition(target))
+		}
+		if unknown.In(k.roots[target], "") {
+			return target, true
+		}
+	}
+	return schema.Target{}, false
+}
+
+// contentOf returns the caller's own copy of an object, with whole numbers as int64.
+func contentOf(object *document.Object) (content map[string]any) {
+	utilruntime.Must(utiljson.Unmarshal(object.JSON, &content))
+	return content
+}

@@ -1,0 +1,105 @@
+package validate
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/schema"
+	"slipway/internal/schema/typed"
+)
+
+// part is a piece of an object that a Go type describes.
+type part struct {
+	path   []string
+	goType reflect.Type
+}
+
+// decodeStrictly returns a pointer to the part's Go value, the values that do not fit it, and the keys that it lacks.
+func (c *Checker) decodeStrictly(object *document.Object, p part) (value any, misfits diag.List, unknown []schema.UnknownField) {
+	// Decoding the whole object into structs that hold only the part keeps the findings' paths whole.
+	wrapper := p.goType
+	for _, name := range slices.Backward(p.path) {
+		wrapper = reflect.StructOf([]reflect.StructField{{Name: "Part", Type: wrapper, Tag: reflect.StructTag(`json:"` + name + `"`)}})
+	}
+	decoded := reflect.New(wrapper)
+	misfits = object.Decode(decoded.Interface())
+	inner := decoded.Elem()
+	for range p.path {
+		inner = inner.Field(0)
+	}
+	tree, _, _ := unstructured.NestedFieldNoCopy(contentOf(object), p.path...)
+	return inner.Addr().Interface(), misfits, schema.UnknownFields(c.schemaOf(p.goType), tree, p.field())
+}
+
+func (p part) field() string { return strings.Join(p.path, ".") }
+
+func (c *Checker) schemaOf(t reflect.Type) *schema.Schema {
+	if c.schemas[t] == nil {
+		c.schemas[t] = schema.FromType(t)
+	}
+	return c.schemas[t]
+}
+
+// checkPart reports every misfit and unknown key as an error.
+func (c *Checker) checkPart(object *document.Object, p part) (value any, findings diag.List) {
+	value, findings, unknown := c.decodeStrictly(object, p)
+	for _, key := range unknown {
+		findings = append(findings, object.Error(key.Path(), unknownField, key.Fix(c.schemaOf(p.goType), p.field())))
+	}
+	return value, findings
+}
+
+func (c *Checker) checkBuiltIn(object *document.Object, t reflect.Type) diag.List {
+	_, findings := c.checkPart(object, part{goType: t})
+	return findings
+}
+
+func (c *Checker) checkMetadata(object *document.Object) diag.List {
+	value, findings := c.checkPart(object, part{[]string{"metadata"}, reflect.TypeFor[metav1.ObjectMeta]()})
+	// The server ignores the namespace of an object that has none.
+	errs := apivalidation.ValidateObjectMeta(value.(*metav1.ObjectMeta), object.Namespace != "", nameRule(object), field.NewPath("metadata"))
+	return append(findings, fromAPIErrors(object, errs)...)
+}
+
+func nameRule(object *document.Object) apivalidation.ValidateNameFunc {
+	switch {
+	case object.Group == rbacv1.GroupName, slices.Contains([]string{"CertificateSigningRequest", "IPAddress", "PodDisruptionBudget", "Event"}, object.Kind):
+		return func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+	case object.Group == corev1.GroupName && (object.Kind == "Namespace" || object.Kind == "Service"):
+		return apivalidation.NameIsDNSLabel
+	default:
+		return apivalidation.NameIsDNSSubdomain
+	}
+}
+
+// providerSpecPaths say where each kind keeps a provider spec, which its schema leaves open.
+var providerSpecPaths = map[string][]string{
+	"Machine":                {"spec", "providerSpec", "value"},
+	"MachineSet":             {"spec", "template", "spec", "providerSpec", "value"},
+	"ControlPlaneMachineSet": {"spec", "template", "machines_v1beta1_machine_openshift_io", "spec", "providerSpec", "value"},
+}
+
+func (c *Checker) checkProviderSpec(object *document.Object) diag.List {
+	path, holdsOne := providerSpecPaths[object.Kind]
+	if !holdsOne {
+		return nil
+	}
+	provider, _, _ := unstructured.NestedString(contentOf(object), append(slices.Clone(path), "kind")...)
+	t, known := typed.ProviderSpecs[provider]
+	if !known {
+		return nil
+	}
+	_, findings := c.checkPart(object, part{path, t})
+	return findings
+}

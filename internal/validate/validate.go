@@ -1,0 +1,77 @@
+// Package validate finds, offline, what a cluster would refuse or ignore in
+// manifests. Custom kinds go through the API server's own libraries.
+package validate
+
+import (
+	"slices"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/installconfig"
+	"slipway/internal/schema"
+)
+
+// Options say what the documents are for.
+type Options struct {
+	Target schema.Target
+	// Config is that of the cluster which the documents install. Without one
+	// they may also be meant for a cluster that is already running.
+	Config *installconfig.Config
+	// Generated are the files that we wrote and nobody edited. They count as
+	// context for the others, but are not checked themselves.
+	Generated map[string]bool
+	// AllowInvalid are the files whose errors become warnings.
+	AllowInvalid []string
+}
+
+// Result is what was found.
+type Result struct {
+	Findings diag.List
+	// Objects counts all the objects, and Unknown those that we cannot check, by kind.
+	Objects int
+	Unknown map[string]int
+}
+
+// Documents checks each object, and then the machine pools that they add up to.
+func Documents(documents document.Set, opts Options) Result {
+	checker := NewChecker(opts.Target)
+	result := Result{Objects: len(documents), Unknown: map[string]int{}}
+	edited := slices.DeleteFunc(slices.Clone(documents), func(o *document.Object) bool { return opts.Generated[o.Position.File] })
+	for _, object := range edited {
+		findings, known := checker.Check(object)
+		if !known {
+			result.Unknown[object.Kind]++
+		}
+		result.Findings = append(result.Findings, findings...)
+	}
+	// A FIPS cluster's pools are checked even so, since deleting a file is no edit.
+	if slices.ContainsFunc(edited, configuresMachines) || opts.Config != nil && opts.Config.FIPS {
+		result.Findings = append(result.Findings, checker.checkPools(documents, opts)...)
+	}
+	result.Findings = oncePerField(result.Findings)
+	for i, finding := range result.Findings {
+		if slices.Contains(opts.AllowInvalid, finding.File) {
+			result.Findings[i].Severity = diag.Warning
+		}
+	}
+	return result
+}
+
+// oncePerField keeps one finding of each severity for a field. The schema and a
+// kind's own checks often see the same fault, as do two pools that share a config.
+func oncePerField(findings diag.List) diag.List {
+	seen := map[diag.Finding]bool{}
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
+		f.Problem, f.Fix = "", ""
+		repeated := seen[f]
+		seen[f] = true
+		return repeated
+	})
+}
+
+func warnings(findings diag.List) diag.List {
+	for i := range findings {
+		findings[i].Severity = diag.Warning
+	}
+	return findings
+}
