@@ -46,6 +46,8 @@ type Stored struct {
 	PointerEdits map[string]string `json:"pointerEdits,omitempty"`
 	// IngressCA holds the certificates that the running cluster added to the kubeconfig's trust.
 	IngressCA []byte `json:"ingressCA,omitempty"`
+	// Receipt lets a run with nothing to do find that out quickly.
+	Receipt *Receipt `json:"receipt,omitempty"`
 }
 
 // Secrets are made once for a cluster, when a target first needs them.
@@ -68,6 +70,8 @@ type Input struct {
 	// Now is when new certificates become valid.
 	Now  time.Time
 	Plan *workdir.Plan
+
+	merged *recorder
 }
 
 // Output is the effective assets: what the directory holds once the plan is committed.
@@ -128,6 +132,7 @@ func DOT() string {
 
 // Build merges the target's assets into the plan. Conflicts do not stop it: they are among the plan's findings.
 func Build(ctx context.Context, in Input) (*Output, error) {
+	in.merged = &recorder{files: map[string][]byte{}}
 	s := newSteps(in)
 	if err := graph.Run(ctx, s.targets[in.Target]); err != nil {
 		return nil, err
@@ -151,5 +156,6 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 		PointerEdits: pointers.edits,
 		IngressCA:    in.Stored.IngressCA,
 	}
+	out.Stored.Receipt = in.receipt(out, manifests.Files)
 	return out, nil
 }

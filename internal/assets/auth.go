@@ -77,7 +77,7 @@ func (in Input) kubeconfig(_ context.Context, share platform.Bootstrap) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	file, err := in.Plan.Merge(workdir.File{Path: KubeconfigPath, Data: data, Secret: true})
+	file, err := in.merge(workdir.File{Path: KubeconfigPath, Data: data, Secret: true})
 	return file.Data, err
 }
 
@@ -87,5 +87,5 @@ func (in Input) mergeForIgnition(file workdir.File) (workdir.Effective, error) {
 	if in.Target == Manifests || in.Target == SingleNode && file.Path == IgnitionPath("master") {
 		return workdir.Effective{Path: file.Path, Data: file.Data}, nil
 	}
-	return in.Plan.Merge(file)
+	return in.merge(file)
 }

@@ -38,5 +38,5 @@ func (in Input) metadata(_ context.Context, cluster checkedCluster) (workdir.Eff
 	if err != nil {
 		return workdir.Effective{}, err
 	}
-	return in.Plan.Merge(workdir.File{Path: MetadataPath, Data: data})
+	return in.merge(workdir.File{Path: MetadataPath, Data: data})
 }

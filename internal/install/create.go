@@ -54,6 +54,7 @@ func create(ctx context.Context, opts Options, target assets.Target) (State, err
 		return State{}, err
 	}
 	defer dir.Close()
+	opts.filesOnly = true
 	_, err = update(ctx, dir, opts, target, nil)
 	return dir.State, err
 }

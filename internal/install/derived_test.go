@@ -1,7 +1,6 @@
 package install
 
 import (
-	"context"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -69,15 +68,7 @@ func TestTopologyCountsTheNodesThatRunWorkloads(t *testing.T) {
 	}
 }
 
-func (s *site) canFinish() error {
-	s.t.Helper()
-	dir, err := Open(context.Background(), s.Dir, "test")
-	s.check(err)
-	defer dir.Close()
-	out, err := update(context.Background(), dir, s.Options, assets.Manifests, nil)
-	s.check(err)
-	return CheckCanFinish(out.Cluster)
-}
+func (s *site) canFinish() error { return CheckCanFinish(s.rebuild(assets.Manifests).Cluster) }
 
 func TestUndoingTheSchedulerEditUndoesTheTopology(t *testing.T) {
 	s := newSite(t, oneWorker)

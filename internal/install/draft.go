@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -30,6 +31,9 @@ type Options struct {
 	EnterFIPS func() error
 	// Now is the time by which certificates are issued and judged.
 	Now time.Time
+
+	// filesOnly says that the caller does not need the assets in memory.
+	filesOnly bool
 }
 
 func (o Options) path(name string) string { return filepath.Join(o.Dir, name) }
@@ -128,11 +132,16 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 	if err := checkTarget(target, d.config); err != nil {
 		return err
 	}
-	d.Output, err = assets.Build(ctx, assets.Input{
+	in := assets.Input{
 		Target: target, TokenKey: d.tokenKey, Config: d.config, Platform: provider, Release: d.state.Release.Release,
 		Installer: manifests.Installer{Version: ThisBuild().Version, Invoker: cmp.Or(d.opts.Invoker, "user")},
 		Stored:    stored, Now: d.opts.Now, Plan: d.plan,
-	})
+	}
+	if d.opts.filesOnly && assets.UpToDate(ctx, in, os.DirFS(d.opts.Dir)) {
+		d.Output = &assets.Output{}
+		return nil
+	}
+	d.Output, err = assets.Build(ctx, in)
 	logWarnings(d.plan.Findings())
 	if err == nil {
 		d.record(target)

@@ -151,7 +151,7 @@ func (m *model) createAndCheck(t *rapid.T, target assets.Target) {
 	if target == assets.Ignition {
 		m.expect(m.shipped())
 	}
-	m.create(target)
+	m.rebuild(target)
 	m.unchanged(files)
 }
 

@@ -82,6 +82,17 @@ func (s *site) create(target assets.Target) {
 	s.check(s.try(target, merge.Refuse))
 }
 
+// rebuild is a create that runs every step, even when the last run's receipt says that there is nothing to do.
+func (s *site) rebuild(target assets.Target) *assets.Output {
+	s.t.Helper()
+	dir, err := Open(context.Background(), s.Dir, "test")
+	s.check(err)
+	defer dir.Close()
+	out, err := update(context.Background(), dir, s.Options, target, nil)
+	s.check(err)
+	return out
+}
+
 // refused expects a create to fail with all of the texts, and to change nothing.
 func (s *site) refused(texts ...string) {
 	s.t.Helper()
