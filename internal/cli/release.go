@@ -18,12 +18,16 @@ func releaseFlags(cmd *cobra.Command) func() install.ReleaseOptions {
 	image := cmd.Flags().String("release-image", "", "the release's pull spec, in place of $OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE")
 	version := cmd.Flags().String("release-version", "", "the release's version, such as 4.19.3; alone, it names the published release")
 	return func() install.ReleaseOptions {
-		opts := install.ReleaseOptions{
-			Override:           strings.TrimSpace(os.Getenv("OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE")),
-			AsOpenShiftInstall: strings.HasPrefix(filepath.Base(os.Args[0]), "openshift-install"),
-		}
+		opts := releaseEnvironment()
 		opts.Flags.Image, opts.Flags.Version = strings.TrimSpace(*image), strings.TrimSpace(*version)
 		return opts
+	}
+}
+
+func releaseEnvironment() install.ReleaseOptions {
+	return install.ReleaseOptions{
+		Override:           strings.TrimSpace(os.Getenv("OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE")),
+		AsOpenShiftInstall: strings.HasPrefix(filepath.Base(os.Args[0]), "openshift-install"),
 	}
 }
 

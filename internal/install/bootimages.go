@@ -88,10 +88,10 @@ func checkStream(source string, data []byte) error {
 	return nil
 }
 
-func readPullSecret(path string) (payload.PullSecret, error) {
-	data, err := readText(path, installconfig.MaxSize)
+func readPullSecret(given string) (payload.PullSecret, error) {
+	text, err := PullSecretFrom(given)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--pull-secret: %w", err)
 	}
-	return payload.ParsePullSecret(data)
+	return payload.ParsePullSecret([]byte(text))
 }

@@ -10,9 +10,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
@@ -83,20 +80,6 @@ func readConfig(dir string) ([]byte, error) {
 	defer file.Close()
 	// One byte past the limit is enough for Load to refuse the file.
 	return io.ReadAll(io.LimitReader(file, document.MaxSize+1))
-}
-
-// readText reads a file that the user named, which an editor may have given a byte-order mark.
-func readText(path string, limit int) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
-	if len(text) > limit {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
-	}
-	return text, err
 }
 
 func logWarnings(findings diag.List) {

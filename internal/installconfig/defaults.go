@@ -3,6 +3,7 @@ package installconfig
 import (
 	"cmp"
 	"net/netip"
+	"runtime"
 
 	"slipway/internal/document"
 )
@@ -15,6 +16,16 @@ type platformDefaults struct {
 	architecture   Architecture
 	networkType    string
 	machineNetwork string
+}
+
+// Defaults returns the pools and networks of a file that names only its platform.
+func Defaults(platform PlatformName) *Config {
+	l := loader{Config: &Config{}, opts: Options{HostArchitecture: Architecture(runtime.GOARCH)}}
+	if platform == PlatformLocal {
+		l.Platform.Local = &Local{}
+	}
+	l.setDefaults()
+	return l.Config
 }
 
 func (l *loader) setDefaults() {
