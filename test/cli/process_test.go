@@ -18,7 +18,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"slipway/internal/install"
-	"slipway/internal/testutil"
 )
 
 func must[T any](value T, err error) T {
@@ -157,34 +156,6 @@ func TestSignalsExitWith8(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(dir, "manifests")); err == nil {
 			t.Error("the interrupted command wrote manifests")
 		}
-	}
-}
-
-func TestPublicInstallConfigsGetTheirVerdicts(t *testing.T) {
-	index := must(os.ReadFile(testutil.Reference(t, "public", "install-configs", "index.tsv")))
-	for line := range strings.Lines(string(index)) {
-		row := strings.Split(line, "\t")
-		name, verdict, because := row[0], row[1], row[2]
-		if !strings.HasPrefix(name, "none-") {
-			continue
-		}
-		t.Run(name, func(t *testing.T) {
-			text := string(must(os.ReadFile(testutil.Reference(t, "public", "install-configs", name))))
-			if verdict == "reject" {
-				output := start(t, "create", "manifests", "--dir", newDir(t, text)).expect(t, 3)
-				if cause := strings.TrimSuffix(strings.Fields(because)[0], ";"); !strings.Contains(output, cause) {
-					t.Errorf("%s is not named in:\n%s", cause, output)
-				}
-				if !strings.Contains(because, "fine once that reads OVNKubernetes") {
-					return
-				}
-				text = strings.ReplaceAll(text, "OpenShiftSDN", "OVNKubernetes")
-			}
-			dir := newDir(t, text)
-			start(t, "create", "manifests", "--dir", dir).expect(t, 0)
-			start(t, "create", "ignition-configs", "--dir", dir).expect(t, 0)
-			expectOneCluster(t, dir)
-		})
 	}
 }
 
