@@ -33,7 +33,8 @@ pullSecret: '{"auths":{"registry.example.com":{"auth":"ZHVtbXk6ZHVtbXk="}}}'
 `
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"slipway": func() { os.Exit(cli.Main()) }})
+	command := func() { os.Exit(cli.Main()) }
+	testscript.Main(m, map[string]func(){"slipway": command, "openshift-install": command})
 }
 
 func TestScripts(t *testing.T) {

@@ -22,14 +22,14 @@ func ParsePullSecret(data []byte) (PullSecret, error) {
 		return nil, errors.New(`the pull secret is not JSON with registries under "auths"`)
 	}
 	secret := PullSecret{}
-	for _, scope := range slices.Backward(slices.Sorted(maps.Keys(file.Auths))) {
-		credential := authn.AuthConfig{Auth: file.Auths[scope].Auth}
-		// Older tools write a URL, whose path is the API's and not a repository's.
-		if _, address, isURL := strings.Cut(scope, "://"); isURL {
+	for _, key := range slices.Sorted(maps.Keys(file.Auths)) {
+		scope := key
+		// Older tools write a URL, whose path is the API's and not a repository's. A plain name outranks it.
+		if _, address, isURL := strings.Cut(key, "://"); isURL {
 			scope, _, _ = strings.Cut(address, "/")
 		}
-		if credential.Auth != "" {
-			secret[scope] = credential
+		if _, taken := secret[scope]; file.Auths[key].Auth != "" && (scope == key || !taken) {
+			secret[scope] = authn.AuthConfig{Auth: file.Auths[key].Auth}
 		}
 	}
 	return secret, nil
@@ -44,4 +44,6 @@ func (s PullSecret) authenticator(repository string) authn.Authenticator {
 	return authn.Anonymous
 }
 
-func (s PullSecret) has(repository string) bool { return s.authenticator(repository) != authn.Anonymous }
+func (s PullSecret) has(repository string) bool {
+	return s.authenticator(repository) != authn.Anonymous
+}

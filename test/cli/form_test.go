@@ -1,0 +1,85 @@
+package cli_test
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+)
+
+// terminal is a command on a pseudo-terminal, and all that it has drawn.
+type terminal struct {
+	*user
+	cmd   *exec.Cmd
+	file  *os.File
+	drawn string
+}
+
+func (u *user) onTerminal(words string) *terminal {
+	u.Helper()
+	u.setenv("TERM", "xterm")
+	cmd := u.command(words)
+	file := must(pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 200}))
+	// Ending the process ends a read that would wait for ever.
+	watchdog := time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() })
+	u.Cleanup(func() { watchdog.Stop(); file.Close() })
+	return &terminal{user: u, cmd: cmd, file: file}
+}
+
+// answer types some keys once a text has newly been drawn.
+func (term *terminal) answer(text, keys string) {
+	term.Helper()
+	for from, chunk := len(term.drawn), make([]byte, 4096); !strings.Contains(term.drawn[from:], text); {
+		n, err := term.file.Read(chunk)
+		if term.drawn += string(chunk[:n]); err != nil {
+			term.Fatalf("%q was never drawn:\n%q", text, term.drawn)
+		}
+	}
+	must(term.file.WriteString(keys))
+}
+
+func (term *terminal) finish(code int) printed {
+	term.Helper()
+	rest, _ := io.ReadAll(term.file) // A terminal ends with an error.
+	if got := exitCode(term.cmd.Wait()); got != code {
+		term.Fatalf("the exit code is %d, want %d:\n%q", got, code, rest)
+	}
+	return printed{term.T, term.drawn + string(rest)}
+}
+
+func TestTheFormAsksAgainUntilAnAnswerIsValid(t *testing.T) {
+	t.Parallel()
+	const enter, down, erase = "\r", "\x1b[B", "\x15"
+	term := newUser(t, "").onTerminal("create install-config")
+	term.answer("Platform", down+enter)
+	term.answer("hyphens", "Prod"+enter)
+	term.answer("DNS name", erase+"prod"+enter)
+	term.answer("<base domain>", "example.org"+enter)
+	term.answer("least", enter)
+	term.answer("pods", "0"+enter)
+	term.answer("s390x", enter)
+	term.answer("addresses", enter)
+	term.answer("console.redhat.com", pullSecretFor("registry.example.com")+enter)
+	term.answer(".pub", enter)
+	term.finish(0).lacks(registryAuth[:8])
+	printed{t, term.read("install-config.yaml")}.has("name: prod\n", "none: {}", "replicas: 3", "replicas: 0", registryAuth)
+}
+
+func TestLeavingTheFormWritesNothing(t *testing.T) {
+	t.Parallel()
+	term := newUser(t, "").onTerminal("create install-config")
+	term.answer("Platform", "\x03")
+	term.finish(8).has("Nothing was written")
+	if _, err := os.Stat(term.path("install-config.yaml")); err == nil {
+		t.Error("there is an install-config")
+	}
+}
+
+func TestOtherCommandsDoNotQueryTheTerminal(t *testing.T) {
+	t.Parallel()
+	newUser(t, "").onTerminal("version").finish(0).has("release image").lacks("\x1b")
+}
