@@ -30,7 +30,7 @@ func askInForm(ctx context.Context, answers starter.Answers) error {
 	}
 	err := huh.NewForm(pages...).WithOutput(os.Stderr).RunWithContext(ctx)
 	if errors.Is(err, huh.ErrUserAborted) {
-		return install.ExitInterrupted.Wrap(errors.New("Interrupted. Nothing was written."))
+		return install.ExitInterrupted.Wrap(errors.New("the form was left, and nothing was written"))
 	}
 	maps.Copy(answers, f.answers())
 	return err

@@ -19,7 +19,7 @@ type State struct {
 	assets.Stored
 	// Release is empty for a local cluster.
 	Release ChosenRelease `json:"release,omitzero"`
-	// KeysMadeWithoutFIPS says that the install-config lacked `fips: true` when some of the keys were made.
+	// KeysMadeWithoutFIPS says that some of the keys were made outside FIPS 140 mode.
 	KeysMadeWithoutFIPS bool `json:"keysMadeWithoutFIPS,omitempty"`
 	// BootstrapDigest is that of the effective bootstrap.ign. It is empty until there is one.
 	BootstrapDigest string `json:"bootstrapDigest,omitempty"`

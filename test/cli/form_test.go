@@ -73,7 +73,7 @@ func TestLeavingTheFormWritesNothing(t *testing.T) {
 	t.Parallel()
 	term := newUser(t, "").onTerminal("create install-config")
 	term.answer("Platform", "\x03")
-	term.finish(8).has("Nothing was written")
+	term.finish(8).has("nothing was written")
 	if _, err := os.Stat(term.path("install-config.yaml")); err == nil {
 		t.Error("there is an install-config")
 	}
