@@ -53,9 +53,11 @@ func (term *terminal) finish(code int) printed {
 
 func TestTheFormAsksAgainUntilAnAnswerIsValid(t *testing.T) {
 	t.Parallel()
-	const enter, down, erase = "\r", "\x1b[B", "\x15"
+	const enter, down, back, erase = "\r", "\x1b[B", "\x1b[Z", "\x15"
 	term := newUser(t, "").onTerminal("create install-config")
 	term.answer("Platform", down+enter)
+	term.answer("hyphens", back)
+	term.answer("external", enter)
 	term.answer("hyphens", "Prod"+enter)
 	term.answer("DNS name", erase+"prod"+enter)
 	term.answer("<base domain>", "example.org"+enter)
