@@ -56,7 +56,7 @@ func settings(version release.Version) openshift.Settings {
 	}
 }
 
-func config(t testing.TB, s openshift.Settings) ignition.Config {
+func config(t *testing.T, s openshift.Settings) ignition.Config {
 	t.Helper()
 	config, err := openshift.Config(s)
 	if err != nil {

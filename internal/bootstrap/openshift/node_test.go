@@ -111,7 +111,7 @@ func (n *node) ignite(config ignition.Config) {
 	n.units = append(n.units, config.Systemd.Units...)
 }
 
-func contents(t testing.TB, file ignition.File) string {
+func contents(t *testing.T, file ignition.File) string {
 	t.Helper()
 	url, err := dataurl.DecodeString(*file.Contents.Source)
 	if err != nil {

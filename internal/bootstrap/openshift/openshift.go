@@ -71,10 +71,10 @@ func Config(s Settings) (ignition.Config, error) {
 	config := bootstrap.Config()
 	script, scriptErr := bootkubeScript(s)
 	host, hostErr := hostFiles(s)
-	config.Storage.Files = append(host,
+	config.Storage.Files = append([]ignition.File{
 		bootstrap.File(binDir+"bootkube.sh", 0o555, script),
 		bootstrap.File(libDir+"settings.sh", 0o644, settingsScript(s)),
-	)
+	}, host...)
 	config.Systemd.Units = []ignition.Unit{
 		bootstrap.Unit("systemd-journal-gatewayd.socket", "", true),
 		// OKD's boot image would otherwise update itself and reboot.

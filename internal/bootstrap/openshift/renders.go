@@ -27,6 +27,7 @@ var (
 	// prepared is what every render needs.
 	prepared = []string{"pull-images", "openshift-manifests"}
 	// gated is for those that read the FeatureGate or all of manifests/, since api-bootstrap rewrites that file.
+	// Some of them refuse two different copies of an object, so it is also for those whose output a user may have a copy of.
 	gated = []string{"api-bootstrap"}
 )
 
@@ -116,12 +117,12 @@ func renderSteps(s Settings) []step {
 		),
 	}, {
 		name:    "kube-scheduler-bootstrap",
-		needs:   prepared,
+		needs:   gated,
 		run:     render(operator("cluster-kube-scheduler-operator"), operatorFlags, command{"--manifest-image=" + image("hyperkube")}),
 		outputs: componentOutputs("kube-scheduler"),
 	}, {
 		name:    "ingress-operator-bootstrap",
-		needs:   prepared,
+		needs:   gated,
 		run:     render(command{image("cluster-ingress-operator"), "render", "--prefix=cluster-ingress-", "--output-dir=" + out}),
 		outputs: []command{{"copy", "ingress-operator-bootstrap", "manifests"}},
 	}, {
@@ -169,9 +170,11 @@ func renderSteps(s Settings) []step {
 	return steps
 }
 
+const kernelArgumentsName = "cmdbootline-nto-bootstrap" //nolint:misspell // NTO is the node tuning operator.
+
 // kernelArguments spares a tuned single node one reboot: this machine is that node, so it can work them out now.
 var kernelArguments = step{
-	name:  "cmdbootline-nto-bootstrap",
+	name:  kernelArgumentsName,
 	needs: []string{"node-tuning-bootstrap"},
 	run: []command{{
 		"render_on_host", "--env=CLUSTER_NODE_TUNED_BOOTSTRAP_SAFE_ENV=true", image("cluster-node-tuning-operator"), "render-bootcmd-mc",
@@ -179,7 +182,7 @@ var kernelArguments = step{
 		"--asset-output-dir=" + out,
 		"--mcp-name=master",
 	}},
-	outputs: []command{{"copy_if_present", "cmdbootline-nto-bootstrap", "manifests"}},
+	outputs: []command{{"copy_if_present", kernelArgumentsName, "manifests"}},
 }
 
 // manifest is where a render finds a file of either manifest directory.

@@ -46,8 +46,8 @@ func pullImages(others []step) step {
 }
 
 func bootkubeSteps(s Settings) []step {
-	renders := renderSteps(s)
-	steps := append(renders, handOverSteps(s, names(renders))...)
+	steps := renderSteps(s)
+	steps = append(steps, handOverSteps(s, names(steps))...)
 	return append([]step{pullImages(steps)}, steps...)
 }
 

@@ -38,7 +38,11 @@ render_on_host() {
 
 # copy FROM TO copies a file, or all that a directory holds.
 copy() {
-	mkdir --parents "$(dirname "$2")"
+	if [[ -d $1 ]]; then
+		mkdir --parents "$2" # Left to cp, it would get a render's odd mode.
+	else
+		mkdir --parents "$(dirname "$2")"
+	fi
 	cp --recursive --no-target-directory "$1" "$2"
 }
 
