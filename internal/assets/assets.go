@@ -70,6 +70,8 @@ type Input struct {
 	// Now is when new certificates become valid.
 	Now  time.Time
 	Plan *workdir.Plan
+	// Review adds what it finds in the effective manifests to the findings of the other checks.
+	Review func(files []workdir.Manifest, others diag.List) diag.List `json:"-"`
 
 	merged *recorder
 }

@@ -74,5 +74,6 @@ func (in Input) check(_ context.Context, cluster platform.Cluster, effective eff
 	if in.Plan.Findings().Err() == nil {
 		findings = append(findings, cluster.Documents.Duplicates()...)
 	}
+	findings = in.Review(effective.Files, findings)
 	return checkedCluster{cluster, findings.Only(diag.Warning)}, findings.Err()
 }

@@ -17,9 +17,12 @@ func assetFlags(cmd *cobra.Command) func(dir string) install.Options {
 	var onConflict merge.Resolution
 	choiceFlag(cmd, &onConflict, "on-conflict", "", "whose value stays where you and Slipway both changed a field",
 		string(merge.Mine), string(merge.Generated))
-	releaseOptions := releaseFlags(cmd)
+	releaseOptions, allowInvalid := releaseFlags(cmd), allowInvalidFlag(cmd)
 	return func(dir string) install.Options {
-		return install.Options{Dir: dir, OnConflict: onConflict, Invoker: invoker(), Release: releaseOptions(), EnterFIPS: enterFIPS, Now: time.Now()}
+		return install.Options{
+			Dir: dir, OnConflict: onConflict, Invoker: invoker(), Release: releaseOptions(), AllowInvalid: *allowInvalid,
+			EnterFIPS: enterFIPS, Now: time.Now(),
+		}
 	}
 }
 

@@ -4,13 +4,10 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
-	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/version"
 
@@ -47,47 +44,24 @@ func Kinds(target schema.Target) Catalog {
 	kinds := []Kind{{installConfigKind, "v1", []string{"install-config"}, schema.InstallConfig}}
 	for _, resource := range schema.Resources() {
 		if resource.ServedBy(target) {
-			load := func() *schema.Schema { return customSchema(resource, target) }
+			load := func() *schema.Schema { return typed.Complete(resource, target) }
 			kinds = append(kinds, Kind{resource.Kind, resource.APIVersion(), append([]string{resource.Plural}, resource.ShortNames...), load})
 		}
 	}
 	var others []Kind
 	for name, t := range typed.ProviderSpecs {
-		others = append(others, Kind{name, "machine.openshift.io/v1beta1", []string{}, func() *schema.Schema { return typedSchema(t) }})
+		others = append(others, Kind{name, "machine.openshift.io/v1beta1", []string{}, func() *schema.Schema { return typed.Described(t) }})
 	}
 	for name, t := range typed.BuiltIn() {
 		plural, _ := meta.UnsafeGuessKindToResource(name)
 		aliases := append([]string{plural.Resource}, builtInShortNames[name.Kind]...)
-		others = append(others, Kind{name.Kind, name.GroupVersion().String(), aliases, func() *schema.Schema { return typedSchema(t) }})
+		others = append(others, Kind{name.Kind, name.GroupVersion().String(), aliases, func() *schema.Schema { return typed.Described(t) }})
 	}
 	slices.SortFunc(others, func(a, b Kind) int {
 		x, y := runtimeschema.FromAPIVersionAndKind(a.APIVersion, a.Kind), runtimeschema.FromAPIVersionAndKind(b.APIVersion, b.Kind)
 		return cmp.Or(cmp.Compare(x.Group, y.Group), cmp.Compare(x.Kind, y.Kind), version.CompareKubeAwareVersionStrings(y.Version, x.Version))
 	})
 	return append(kinds, others...)
-}
-
-// customSchema fills in the parts that a definition leaves open, although their fields are known.
-func customSchema(resource schema.Resource, target schema.Target) *schema.Schema {
-	root := schema.Root(resource.Described(target))
-	fill := func(t reflect.Type, path ...string) {
-		schema.Edit(root, path, func(s *schema.Schema) {
-			description := s.Description
-			*s = *typedSchema(t)
-			s.Description = description
-		})
-	}
-	fill(reflect.TypeFor[metav1.ObjectMeta](), "metadata")
-	if resource.Group == mcfgv1.GroupName {
-		fill(typed.KubeletConfiguration, "spec", "kubeletConfig")
-	}
-	return root
-}
-
-func typedSchema(t reflect.Type) *schema.Schema {
-	s := schema.FromType(t)
-	schema.Describe(s, t)
-	return s
 }
 
 func (k Kind) names() []string { return append([]string{strings.ToLower(k.Kind)}, k.Aliases...) }

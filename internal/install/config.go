@@ -39,7 +39,7 @@ func loadInputs(dir *workdir.Snapshot[State], opts Options) (in inputs, err erro
 			return in, err
 		}
 	}
-	logWarnings(findings)
+	opts.warn(findings)
 	if err := findings.Err(); err != nil {
 		return in, ExitInstallConfig.Wrap(err)
 	}
@@ -55,6 +55,10 @@ func (in *inputs) settleRelease(ctx context.Context, opts Options) (err error) {
 	if err := opts.Release.refuseDefault(in.release, in.config.Mirrors()); err != nil {
 		return err
 	}
+	if opts.offline {
+		in.release.Version = in.checkedFor
+		return nil
+	}
 	if in.release.Release, err = resolve(ctx, in.config, in.release.Release); err != nil || in.release.Version == in.checkedFor {
 		return err
 	}
@@ -63,8 +67,7 @@ func (in *inputs) settleRelease(ctx context.Context, opts Options) (err error) {
 
 func (in *inputs) checkFor(version release.Version, opts Options) (findings diag.List) {
 	in.checkedFor = version
-	// A program that drives the installer may write fields for a newer one.
-	in.config, findings = installconfig.Load(in.text, installconfig.Options{Version: version, AllowUnknownFields: opts.Invoker != ""})
+	in.config, findings = installconfig.Load(in.text, installconfig.Options{Version: version, AllowUnknownFields: opts.allowsUnknownFields(installconfig.FileName)})
 	return findings
 }
 

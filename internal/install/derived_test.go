@@ -198,7 +198,7 @@ func TestEditedPointerReachesLaterMachines(t *testing.T) {
 	s.create(assets.Ignition)
 	s.lacks(s.log.String(), "worker.ign", "stale")
 
-	s.set("worker.ign", "storage.files", []any{map[string]any{"path": "/etc/chrony.conf"}})
+	s.set("worker.ign", "storage.files", []any{map[string]any{"path": "/etc/chrony.conf", "contents": map[string]any{"source": "data:,"}}})
 	s.create(assets.Manifests)
 	s.contains(s.log.String(), "99-installer-ignition-worker now follow worker.ign")
 	shipped := s.shipped()

@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"context"
+	"crypto/fips140"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"slipway/internal/assets"
+	"slipway/internal/diag"
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/merge"
@@ -31,9 +33,14 @@ type Options struct {
 	EnterFIPS func() error
 	// Now is the time by which certificates are issued and judged.
 	Now time.Time
+	// AllowInvalid names the files that pass although our schemas refuse them.
+	AllowInvalid []string
 
 	// filesOnly says that the caller does not need the assets in memory.
 	filesOnly bool
+	// offline leaves the release as it was named, and warnings collects what would be logged. Both are for validation.
+	offline  bool
+	warnings *diag.List
 }
 
 func (o Options) path(name string) string { return filepath.Join(o.Dir, name) }
@@ -54,6 +61,8 @@ type draft struct {
 	stale bool
 	// abandoned is the file that the first machine used to boot from, if it is now another.
 	abandoned string
+	// reviewed is nil until build has got as far as validation.
+	reviewed *reviewed
 	// Output is nil until build succeeds.
 	*assets.Output
 }
@@ -135,14 +144,14 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 	in := assets.Input{
 		Target: target, TokenKey: d.tokenKey, Config: d.config, Platform: provider, Release: d.state.Release.Release,
 		Installer: manifests.Installer{Version: ThisBuild().Version, Invoker: cmp.Or(d.opts.Invoker, "user")},
-		Stored:    stored, Now: d.opts.Now, Plan: d.plan,
+		Stored:    stored, Now: d.opts.Now, Plan: d.plan, Review: d.review,
 	}
 	if d.opts.filesOnly && assets.UpToDate(ctx, in, os.DirFS(d.opts.Dir)) {
 		d.Output = &assets.Output{}
 		return nil
 	}
 	d.Output, err = assets.Build(ctx, in)
-	logWarnings(d.plan.Findings())
+	d.opts.warn(d.plan.Findings())
 	if err == nil {
 		d.record(target)
 	}
@@ -150,8 +159,8 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 }
 
 func (d *draft) record(target assets.Target) {
-	logWarnings(d.Warnings)
-	if !d.config.FIPS && len(d.Stored.Secrets.PKI) > len(d.state.Secrets.PKI) {
+	d.opts.warn(d.Warnings)
+	if !fips140.Enabled() && len(d.Stored.Secrets.PKI) > len(d.state.Secrets.PKI) {
 		d.state.KeysMadeWithoutFIPS = true
 	}
 	d.state.Stored = d.Stored

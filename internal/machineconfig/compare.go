@@ -9,8 +9,6 @@ import (
 
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 	operatorv1 "github.com/openshift/api/operator/v1"
-
-	"slipway/internal/diag"
 )
 
 // Difference is one thing that differs between two rendered configs. It holds no contents.
@@ -125,15 +123,14 @@ type PoolUpdate struct {
 }
 
 // CompareClusters returns the update of each pool that has one, under the newer
-// cluster's policy. The nodes of a pool that only one side has are workers on the other.
-func CompareClusters(older, newer Cluster) ([]PoolUpdate, diag.List) {
+// cluster's policy. The nodes of a pool that only one side has are workers on
+// the other. Both must render without errors.
+func CompareClusters(older, newer Cluster) []PoolUpdate {
 	var updates []PoolUpdate
-	var findings diag.List
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(older.PoolNames(), newer.PoolNames()...)))) {
 		oldPool, newPool := cmp.Or(older.Pool(name), older.Pool(Worker)), cmp.Or(newer.Pool(name), newer.Pool(Worker))
-		before, oldFindings := older.Render(oldPool)
-		after, newFindings := newer.Render(newPool)
-		findings = slices.Concat(findings, oldFindings, newFindings)
+		before, _ := older.Render(oldPool)
+		after, _ := newer.Render(newPool)
 
 		update := Compare(before.Config, after.Config, newer.Policy)
 		compareItems(&update, "", older.settings(oldPool), newer.settings(newPool), func(string) Effect { return reboot })
@@ -141,5 +138,5 @@ func CompareClusters(older, newer Cluster) ([]PoolUpdate, diag.List) {
 			updates = append(updates, PoolUpdate{name, update})
 		}
 	}
-	return updates, findings
+	return updates
 }

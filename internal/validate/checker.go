@@ -50,7 +50,7 @@ func (c *Checker) Check(object *document.Object) (findings diag.List, known bool
 	if k.check == nil {
 		return findings, k.note.Severity == diag.Error
 	}
-	findings = slices.Concat(findings, c.checkMetadata(object), k.check(object))
+	findings = Union(findings, c.checkMetadata(object), k.check(object))
 	if object.Group == machinev1beta1.GroupName {
 		findings = append(findings, c.checkProviderSpec(object)...)
 	}

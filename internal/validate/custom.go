@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -25,6 +26,7 @@ import (
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/schema"
+	"slipway/internal/schema/typed"
 )
 
 // customKind takes an object through the steps by which the API server creates a custom resource.
@@ -37,6 +39,8 @@ type customKind struct {
 	rules        *cel.Validator
 	// roots holds the schema for the target, and for any other that an unknown field was looked up in.
 	roots map[schema.Target]*schema.Schema
+	// complete also has the fields of the free-form parts, from which a key may have slipped out.
+	complete func() *schema.Schema
 }
 
 // newCustomKind panics on a schema that the API server would refuse, which a test rules out.
@@ -44,9 +48,16 @@ func newCustomKind(resource schema.Resource, target schema.Target) *customKind {
 	definition := resource.Definition(target)
 	root := schema.Root(definition)
 	k := &customKind{resource: resource, target: target, roots: map[schema.Target]*schema.Schema{target: root}}
+	k.complete = sync.OnceValue(func() *schema.Schema { return typed.Complete(resource, target) })
 	if subresources := definition.Spec.Versions[0].Subresources; subresources != nil {
 		k.subresources = *subresources
 	}
+	// The library checks that a number fits in int32; the API servers of our releases, up to Kubernetes 1.35, do not.
+	schema.EditAll(root, func(s *schema.Schema) {
+		if s.Type == "integer" {
+			s.Format = ""
+		}
+	})
 	var internal apiextensions.JSONSchemaProps
 	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(root, &internal, nil)
 	utilruntime.Must(err)
@@ -60,13 +71,24 @@ func newCustomKind(resource schema.Resource, target schema.Target) *customKind {
 
 func (k *customKind) check(object *document.Object) diag.List {
 	content := contentOf(object)
-	var findings diag.List
-	if pruned := pruning.PruneWithOptions(content, k.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}); len(pruned) > 0 {
-		findings = k.unknownFields(object)
+	pruned := pruning.PruneWithOptions(content, k.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	findings := k.checkValues(object, content)
+	if len(pruned) > 0 {
+		unknown := k.unknownFields(object)
+		// Only a mapping in the place of a scalar is pruned without a key to blame, and only in a status does nothing else object.
+		if len(unknown) == 0 && findings.Err() == nil {
+			unknown = diag.List{object.Error("status", "has a mapping where a single value belongs", "remove the status")}
+		}
+		findings = append(unknown, findings...)
 	}
 	if k.resource.Namespaced && object.Namespace == "" {
 		findings = append(findings, object.Warning("metadata.namespace", "is missing, and an installation has no default", "name the namespace"))
 	}
+	return findings
+}
+
+// checkValues applies the defaults to pruned content, and validates the result.
+func (k *customKind) checkValues(object *document.Object, content map[string]any) (findings diag.List) {
 	defaulting.PruneNonNullableNullsWithoutDefaults(content, k.structural)
 	status, _ := content["status"].(map[string]any)
 	hasStatus := len(status) > 0
@@ -122,7 +144,7 @@ func (k *customKind) unknownFields(object *document.Object) diag.List {
 	delete(content, "metadata") // It has a check of its own.
 	var findings diag.List
 	for _, unknown := range schema.UnknownFields(k.roots[k.target], content, "") {
-		finding := object.Error(unknown.Path(), unknownField, unknown.Fix(k.roots[k.target], ""))
+		finding := object.Error(unknown.Path(), unknownField, unknown.Fix(k.complete(), ""))
 		if other, found := k.firstWith(unknown, schema.Targets(k.target.Release)); found {
 			finding = object.Warning(unknown.Path(), "is not in the feature set "+k.target.FeatureSetName()+", so the cluster would drop it",
 				"remove it, or set featureSet: "+other.FeatureSetName())

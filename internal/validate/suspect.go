@@ -28,7 +28,7 @@ func (c *Checker) suspect(name runtimeschema.GroupVersionKind) diag.Finding {
 			stable = known.GroupVersion().String()
 		}
 	}
-	_, nearVersion := document.Nearest(name.GroupVersion().String(), versionsOfKind)
+	nearVersion := slices.ContainsFunc(versionsOfKind, func(known string) bool { return resembles(name.GroupVersion().String(), known) })
 	switch nearKind, found := document.Nearest(name.Kind, kindsOfGroup); {
 	case stable != "" && c.target.FeatureSet == "":
 		return note(diag.Error, "apiVersion", "is not served for this kind", "use "+stable)
@@ -42,6 +42,14 @@ func (c *Checker) suspect(name runtimeschema.GroupVersionKind) diag.Finding {
 	default:
 		return diag.Finding{}
 	}
+}
+
+// resembles tells a slip in an API version from another group that only ends alike.
+func resembles(written, known string) bool {
+	firstLabel := func(apiVersion string) string { return strings.Split(apiVersion, ".")[0] }
+	_, whole := document.Nearest(written, []string{known})
+	_, start := document.Nearest(firstLabel(written), []string{firstLabel(known)})
+	return whole && start
 }
 
 func (c *Checker) knownKinds() []runtimeschema.GroupVersionKind {

@@ -46,9 +46,8 @@ func Documents(documents document.Set, opts Options) Result {
 	}
 	// A FIPS cluster's pools are checked even so, since deleting a file is no edit.
 	if slices.ContainsFunc(edited, configuresMachines) || opts.Config != nil && opts.Config.FIPS {
-		result.Findings = append(result.Findings, checker.checkPools(documents, opts)...)
+		result.Findings = Union(result.Findings, checker.checkPools(documents, opts))
 	}
-	result.Findings = oncePerField(result.Findings)
 	for i, finding := range result.Findings {
 		if slices.Contains(opts.AllowInvalid, finding.File) {
 			result.Findings[i].Severity = diag.Warning
@@ -57,16 +56,23 @@ func Documents(documents document.Set, opts Options) Result {
 	return result
 }
 
-// oncePerField keeps one finding of each severity for a field. The schema and a
-// kind's own checks often see the same fault, as do two pools that share a config.
-func oncePerField(findings diag.List) diag.List {
-	seen := map[diag.Finding]bool{}
-	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
-		f.Problem, f.Fix = "", ""
-		repeated := seen[f]
-		seen[f] = true
-		return repeated
-	})
+// Union joins the findings of checks that overlap. It drops repeats, and what a
+// later list says of a field on which an earlier one has a finding as severe.
+func Union(lists ...diag.List) diag.List {
+	var all diag.List
+	firstList := map[diag.Finding]int{}
+	for i, list := range lists {
+		for _, finding := range list {
+			subject := diag.Finding{Position: finding.Position, Severity: finding.Severity, Field: finding.Field}
+			_, repeated := firstList[finding]
+			if first, found := firstList[subject]; repeated || found && first < i && finding.Field != "" {
+				continue
+			}
+			firstList[finding], firstList[subject] = i, i
+			all = append(all, finding)
+		}
+	}
+	return all
 }
 
 func warnings(findings diag.List) diag.List {

@@ -15,6 +15,8 @@ const unknownField = "is not a known field"
 
 var (
 	wrongType = regexp.MustCompile(`must be of type ([\w,]+): "(object|array|string|boolean|integer|number|null)"$`)
+	// outOfRange names its field in the text alone.
+	outOfRange = regexp.MustCompile(`Checked value must be of type integer.* in (\S+)$`)
 	// wrongFormat is followed by the value, which is never passed on.
 	wrongFormat = regexp.MustCompile(`must be of type ([\w-]+)`)
 	quoted      = regexp.MustCompile(`"([^"]*)"`)
@@ -24,26 +26,33 @@ var (
 
 // fromAPIErrors words the API server's errors for users. It quotes no value, since any may be a secret.
 func fromAPIErrors(object *document.Object, errs field.ErrorList) diag.List {
-	var findings, summaries diag.List
+	var misfits, findings, summaries diag.List
 	for _, err := range errs {
 		if match := alternatives.FindStringSubmatch(err.Detail); match != nil {
 			summaries = append(summaries, object.Error(match[1], "fits none of the forms that it may take, or more than one", seeExplain(object, match[1])))
 			continue
 		}
 		path := strings.TrimPrefix(err.Field, "<nil>")
+		if match := wrongType.FindStringSubmatch(err.Detail); match != nil {
+			problem, fix := schema.WrongType(match[2], match[1])
+			misfits = append(misfits, object.Error(path, problem, fix))
+			continue
+		}
+		if match := outOfRange.FindStringSubmatch(err.Detail); match != nil {
+			problem, fix := schema.WrongType("number", "integer")
+			misfits = append(misfits, object.Error(match[1], problem, fix))
+			continue
+		}
 		problem, fix := word(err)
 		if fix == "" {
 			fix = seeExplain(object, path)
 		}
 		findings = append(findings, object.Error(path, problem, fix))
 	}
-	return append(findings, summaries...)
+	return Union(misfits, findings, summaries)
 }
 
 func word(err *field.Error) (problem, fix string) {
-	if match := wrongType.FindStringSubmatch(err.Detail); match != nil {
-		return schema.WrongType(match[2], match[1])
-	}
 	if match := wrongFormat.FindStringSubmatch(err.Detail); match != nil {
 		return "is not in the format " + match[1], ""
 	}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"slipway/internal/install"
+)
+
+func (a *app) machineConfig() *cobra.Command {
+	return group("machine-config", "Show what nodes will get, and what a change will cost", "  slipway machine-config render worker --dir demo",
+		a.renderPool(), a.diffPools())
+}
+
+func (a *app) renderPool() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "render POOL",
+		Short: "List the files, units and kernel arguments that the MachineConfigs give a pool",
+		Long: "Merge the directory's MachineConfigs as the cluster will, and list what the pool gets and from which object.\n" +
+			"The base configs that the cluster adds itself are not shown, nor is any file's contents.",
+		Example: "  slipway machine-config render worker --dir demo",
+		Args:    cobra.ExactArgs(1),
+	}
+	options, show := a.checkFlags(cmd), outputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		contents, err := install.RenderPool(cmd.Context(), options(), args[0])
+		if err != nil {
+			return err
+		}
+		return show(contents)
+	}
+	return cmd
+}
+
+func (a *app) diffPools() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Say whether a change needs nothing, a reload, a drain or a reboot",
+		Long: "Compare the machine configuration in two files or directories, pool by pool, and say what running nodes\n" +
+			"would have to do. It fails if they could not take the change at all.",
+		Example: "  slipway machine-config diff deployed/ proposed/\n  slipway machine-config diff old.yaml new.yaml -o json",
+		Args:    cobra.ExactArgs(2),
+	}
+	options, show := a.checkFlags(cmd), outputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		updates, err := install.DiffPools(cmd.Context(), options(), args[0], args[1])
+		if updates == nil {
+			return err
+		}
+		return cmp.Or(show(updates), err)
+	}
+	return cmd
+}

@@ -1,0 +1,79 @@
+package install
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/installconfig"
+	"slipway/internal/release"
+	"slipway/internal/schema"
+	"slipway/internal/validate"
+	"slipway/internal/workdir"
+)
+
+// reviewed is a set of documents, and what validation made of them.
+type reviewed struct {
+	documents document.Set
+	target    schema.Target
+	validate.Result
+}
+
+// review validates the effective manifests, and joins its findings to those of the other checks.
+func (d *draft) review(files []workdir.Manifest, others diag.List) diag.List {
+	var documents document.Set
+	generated := map[string]bool{}
+	for _, file := range files {
+		documents = append(documents, file.Objects...)
+		// We generate this one MachineConfig from the user's edits to a pointer config.
+		generated[file.Path] = !file.Edited && !strings.Contains(file.Path, "99-installer-ignition-")
+	}
+	target := schema.Target{Release: cmp.Or(d.state.Release.Version, release.Default), FeatureSet: featureSetOf(documents, d.config)}
+	result := validate.Documents(documents, validate.Options{Target: target, Config: d.config, Generated: generated, AllowInvalid: d.opts.allowed()})
+	result.Findings = validate.Union(others, result.Findings)
+	d.reviewed = &reviewed{documents, target, result}
+	return result.Findings
+}
+
+// featureSetOf prefers the FeatureGate object, which is what the cluster reads. config may be nil.
+func featureSetOf(documents document.Set, config *installconfig.Config) configv1.FeatureSet {
+	var gate configv1.FeatureGate
+	if object := documents.Find(configv1.GroupName, "FeatureGate", "cluster"); object != nil {
+		_ = object.Decode(&gate) // Validation reports what does not fit.
+	} else if config != nil {
+		gate.Spec.FeatureSet = configv1.FeatureSet(config.FeatureSet)
+	}
+	if !slices.Contains(schema.Targets(release.Default), schema.Target{Release: release.Default, FeatureSet: gate.Spec.FeatureSet}) {
+		return configv1.Default
+	}
+	return gate.Spec.FeatureSet
+}
+
+// allowed returns the files of AllowInvalid under each name that a finding may
+// have for them: as they were given, and relative to the install directory.
+func (o Options) allowed() []string {
+	var names []string
+	dir, _ := filepath.Abs(o.Dir) // Without a working directory, Rel fails too.
+	for _, given := range o.AllowInvalid {
+		names = append(names, filepath.Clean(given))
+		file, _ := filepath.Abs(given)
+		if inside, err := filepath.Rel(dir, file); err == nil {
+			names = append(names, inside)
+		}
+	}
+	return names
+}
+
+// warn logs the warnings among some findings, or keeps them for a report.
+func (o Options) warn(findings diag.List) {
+	if o.warnings == nil {
+		logWarnings(findings)
+		return
+	}
+	*o.warnings = append(*o.warnings, findings.Only(diag.Warning)...)
+}
