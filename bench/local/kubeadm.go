@@ -27,10 +27,12 @@ import (
 var hostAPI = netip.MustParseAddrPort("127.0.0.1:16443")
 
 // Preflight checks are skipped, as kubeadm needs in a container. Its Corefile
-// has two lines that our CoreDNS does not know, so that add-on is applied apart.
+// has two lines that our CoreDNS does not know, so that add-on is printed, cleaned
+// of them and of kubeadm's chatter, and applied apart.
 const (
 	initScript = `kubeadm init --config ` + configFile + ` --upload-certs --skip-phases preflight,addon/coredns`
-	dnsScript  = `kubeadm init phase addon coredns --config ` + configFile + ` --print-manifest | sed '/ disable /d' |
+	dnsScript  = `kubeadm init phase addon coredns --config ` + configFile + ` --print-manifest |
+		sed '/ disable /d; /^\[patches]/d; s/^---/&\n/' |
 		kubectl --kubeconfig /etc/kubernetes/admin.conf create -f -`
 	joinScript = `kubeadm join --config ` + configFile + ` --skip-phases preflight`
 )

@@ -15,6 +15,8 @@ import (
 const (
 	repository = "localhost/kubeadm"
 	version    = "v" + image.KubernetesVersion
+	// kubeProxy is where kubeadm's DaemonSet looks for the program.
+	kubeProxy = "/usr/local/bin/kube-proxy"
 )
 
 // kubeadm is the node image with kubeadm added, and with container images of
@@ -40,19 +42,23 @@ func prepareKubeadm(ctx context.Context) (*kubeadm, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(k.image.Install(downloads, []string{"kubeadm"}), k.image.Install(filepath.Dir(nodeProgram), []string{"slipway-node"})); err != nil {
+	err = errors.Join(
+		k.image.Install(downloads, []string{"kubeadm"}),
+		k.image.Install(filepath.Dir(nodeProgram), []string{"slipway-node"}),
+		os.Link(k.image.Path("/usr/bin/kube-proxy"), k.image.Path(kubeProxy)))
+	if err != nil {
 		return nil, err
 	}
 	container := func(name, program string, tools ...string) image.Container {
-		return image.Container{Name: repository + "/" + name + ":" + version, Command: []string{"/usr/bin/" + program}, Tools: tools}
+		return image.Container{Name: repository + "/" + name + ":" + version, Command: []string{program}, Tools: tools}
 	}
 	return k, k.image.Preload(ctx, []image.Container{
-		container("etcd", "slipway-node"),
-		container("kube-apiserver", "kube-apiserver"),
-		container("kube-controller-manager", "kube-controller-manager"),
-		container("kube-scheduler", "kube-scheduler"),
-		container("kube-proxy", "kube-proxy", "/usr/sbin/nft"),
-		container("coredns", "coredns"),
+		container("etcd", "/usr/bin/slipway-node"),
+		container("kube-apiserver", "/usr/bin/kube-apiserver"),
+		container("kube-controller-manager", "/usr/bin/kube-controller-manager"),
+		container("kube-scheduler", "/usr/bin/kube-scheduler"),
+		container("kube-proxy", kubeProxy, "/usr/sbin/nft"),
+		container("coredns", "/usr/bin/coredns"),
 	})
 }
 

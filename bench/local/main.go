@@ -17,7 +17,7 @@ import (
 	"time"
 )
 
-const runLimit = 10 * time.Minute
+const runLimit = 3 * time.Minute
 
 type shape struct{ masters, workers int }
 

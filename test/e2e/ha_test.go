@@ -97,7 +97,7 @@ func testNodes(c cluster) {
 }
 
 func testObjects(c cluster) {
-	get := func(object, path string) string { return c.kubectl("get", object, "-A", "-o", "jsonpath={..'"+path+"'}") }
+	get := func(object, field string) string { return c.kubectl("get", object, "-A", "-o", "jsonpath={.."+field+"}") }
 	c.equal("infra ID", get("infrastructures", "infrastructureName"), c.status().InfraID)
 	c.equal("topology", get("infrastructures", "controlPlaneTopology"), "HighlyAvailable")
 	c.equal("Scheduler", get("schedulers", "mastersSchedulable"), "false")

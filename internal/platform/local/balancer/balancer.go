@@ -9,7 +9,6 @@ import (
 	"context"
 	"math/rand/v2"
 	"net"
-	"sync"
 	"time"
 )
 
@@ -38,7 +37,7 @@ type Balancer struct {
 func New(dial DialFunc, check Check, addresses ...string) *Balancer {
 	balancer := &Balancer{dial: dial}
 	for _, address := range addresses {
-		balancer.backends = append(balancer.backends, &backend{address: address, check: check})
+		balancer.backends = append(balancer.backends, &backend{address: address, check: check, turn: make(chan struct{}, 1)})
 	}
 	return balancer
 }
@@ -73,7 +72,8 @@ type backend struct {
 	address string
 	check   Check
 
-	mu      sync.Mutex
+	// turn is held while the fields below are used. Unlike with a mutex, waiting for it can be given up.
+	turn    chan struct{}
 	verdict bool
 	expires time.Time
 }
@@ -92,9 +92,13 @@ func (b *backend) offer(ctx context.Context, healthy chan<- *backend) {
 }
 
 func (b *backend) healthy(ctx context.Context) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if time.Now().After(b.expires) && ctx.Err() == nil {
+	select {
+	case b.turn <- struct{}{}:
+		defer func() { <-b.turn }()
+	case <-ctx.Done():
+		return false
+	}
+	if time.Now().After(b.expires) {
 		// The verdict is shared, so one caller that loses interest must not spoil it.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), checkTimeout)
 		defer cancel()

@@ -87,6 +87,8 @@ type file struct {
 var files = []file{
 	{"/usr/lib/systemd/system-preset/50-slipway.preset", 0o644, "enable ssh.service\ndisable *\n"},
 	{"/etc/systemd/journald.conf.d/slipway.conf", 0o644, "[Journal]\nReadKMsg=no\nSystemMaxUse=256M\n"},
+	// At shutdown, systemd waits this long for pods, whose first process often ignores SIGTERM.
+	{"/etc/systemd/system.conf.d/slipway.conf", 0o644, "[Manager]\nDefaultTimeoutStopSec=5s\n"},
 	{"/etc/sudoers.d/core", 0o440, "core ALL=(ALL) NOPASSWD: ALL\n"},
 	{"/etc/ssh/sshd_config.d/slipway.conf", 0o644, "HostKey " + HostKey + "\nPasswordAuthentication no\n" +
 		"AuthorizedKeysFile .ssh/authorized_keys .ssh/authorized_keys.d/ignition " + AuthorizedKey + "\n"},
