@@ -64,6 +64,7 @@ func TestTwoClustersAndTheOutside(t *testing.T) {
 	open := newCluster(t, shape{name: "open", masters: 1, connected: true})
 	closed := newCluster(t, shape{name: "closed", masters: 1})
 	open.serveOutside()
+	private := open.serveRegistry()
 	for _, c := range []cluster{open, closed} {
 		c.create()
 		c.startPod("probe", "master-0", "exec sleep 1d")
@@ -77,6 +78,10 @@ func TestTwoClustersAndTheOutside(t *testing.T) {
 		c.eventually("by name", prints("outside", func() *exec.Cmd { return fetch(c, "outside.example.net") }))
 		c.equal("a large download", c.must(c.inPod("probe", "wget -qO- http://"+outsideAddress+":8080/large | wc -c")), fmt.Sprint(20<<20))
 		c.equal("UDP", c.ssh("master-0", "exec 3<>/dev/udp/"+outsideAddress+"/8007; echo hello >&3; timeout 5 head -c 5 <&3"), "hello")
+	})
+	open.run("pulls from a private registry", func(c cluster) {
+		c.kubectl("run", "pulled", "--image", private)
+		c.kubectl("wait", "--for=condition=Ready", "--timeout", patience.String(), "pod/pulled")
 	})
 	open.run("keeps internal traffic inside", func(c cluster) {
 		for _, address := range []string{"127.0.0.1", linkLocalAddress, serviceAddress, podAddress, "10.213.0.1"} {

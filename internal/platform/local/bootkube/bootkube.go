@@ -88,7 +88,7 @@ func fill(ctx context.Context, in inputs, configs []machineconfig.Config) error 
 	}
 	failure := graph.Run(ctx,
 		step("the manifests to be created", (&applier{api, pending}).round),
-		step("the nodes to join", (&doorkeeper{api, in.Plan, schedulable, map[string]bool{}}).round))
+		step("the nodes to join", newDoorkeeper(api, in.Plan, schedulable).round))
 	if failure != nil {
 		return errors.Join(failure, report.write(ctx, wait.Failed, failure.Error()))
 	}

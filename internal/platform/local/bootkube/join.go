@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway/internal/kube"
+	"slipway/internal/platform/local/nodeconfig"
 	"slipway/internal/platform/local/plan"
 )
 
@@ -21,7 +22,14 @@ type doorkeeper struct {
 	api                *kube.Client
 	plan               plan.Plan
 	mastersSchedulable bool
-	refused            map[string]bool
+	// awaited are the members that have yet to join.
+	awaited []plan.Node
+	// refused names the requests that have been logged as such.
+	refused map[string]bool
+}
+
+func newDoorkeeper(api *kube.Client, cluster plan.Plan, mastersSchedulable bool) *doorkeeper {
+	return &doorkeeper{api, cluster, mastersSchedulable, cluster.Members(), map[string]bool{}}
 }
 
 // round does what can be done now, and returns nil once every member has joined.
@@ -34,54 +42,54 @@ func (d *doorkeeper) round(ctx context.Context) error {
 	for _, node := range list.Items {
 		registered[node.Name] = node
 	}
-	serving, err := d.approve(ctx, registered)
-	if err != nil {
+	if err := d.approve(ctx, registered); err != nil {
 		return err
 	}
 	var missing []string
-	for _, member := range d.plan.Members() {
+	d.awaited = slices.DeleteFunc(d.awaited, func(member plan.Node) bool {
 		node, found := registered[member.Name]
-		if !found || d.assignRole(ctx, member, node) != nil || !serving[member.Name] {
+		// The API server reaches a kubelet only once that has its serving certificate.
+		joined := found && d.assignRole(ctx, member, node) == nil && d.api.Check(ctx, kube.Nodes+"/"+member.Name+"/proxy/healthz") == nil
+		if !joined {
 			missing = append(missing, member.Name)
 		}
-	}
+		return joined
+	})
 	if len(missing) > 0 {
 		return fmt.Errorf("nodes that have not joined: %s", strings.Join(missing, ", "))
 	}
 	return nil
 }
 
-// approve grants the requests that are in order, and returns the nodes that have their serving certificate.
-func (d *doorkeeper) approve(ctx context.Context, registered map[string]corev1.Node) (map[string]bool, error) {
+// approve grants the pending requests that are in order.
+func (d *doorkeeper) approve(ctx context.Context, registered map[string]corev1.Node) error {
 	requests, err := kube.Get[certificatesv1.CertificateSigningRequestList](ctx, d.api, kube.SigningRequests)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	serving := map[string]bool{}
 	for _, request := range requests.Items {
-		node, objection := vet(d.plan, request.Spec)
-		forServing := request.Spec.SignerName == certificatesv1.KubeletServingSignerName
-		if _, joined := registered[node.Name]; objection == nil && joined && !forServing {
-			objection = errors.New("the node has already joined") // every node holds the credential that asks
+		if len(request.Status.Conditions) > 0 || d.refused[request.Name] {
+			continue
 		}
-		switch {
-		case len(request.Status.Conditions) > 0:
-			serving[node.Name] = serving[node.Name] || objection == nil && len(request.Status.Certificate) > 0
-		case objection == nil:
-			request.Status.Conditions = []certificatesv1.CertificateSigningRequestCondition{{
-				Type: certificatesv1.CertificateApproved, Status: corev1.ConditionTrue,
-				Reason: "ExpectedNode", Message: "The bootstrap node expects " + node.Name + ".",
-			}}
-			if err := kube.Update(ctx, d.api, kube.SigningRequests+"/"+request.Name+"/approval", request); err != nil {
-				return nil, err
-			}
-			slog.Info("Approved a signing request", "node", node.Name, "signer", request.Spec.SignerName)
-		case !d.refused[request.Name]:
+		node, objection := vet(d.plan, request.Spec)
+		if _, taken := registered[node.Name]; taken && request.Spec.Username == nodeconfig.JoiningUser {
+			objection = errors.New("the node has already joined") // and any other node could be asking in its name
+		}
+		if objection != nil {
 			d.refused[request.Name] = true
 			slog.Warn("Left a signing request pending", "name", request.Name, "reason", objection)
+			continue
 		}
+		request.Status.Conditions = []certificatesv1.CertificateSigningRequestCondition{{
+			Type: certificatesv1.CertificateApproved, Status: corev1.ConditionTrue,
+			Reason: "ExpectedNode", Message: "The bootstrap node expects " + node.Name + ".",
+		}}
+		if err := kube.Update(ctx, d.api, kube.SigningRequests+"/"+request.Name+"/approval", request); err != nil {
+			return err
+		}
+		slog.Info("Approved a signing request", "node", node.Name, "signer", request.Spec.SignerName)
 	}
-	return serving, nil
+	return nil
 }
 
 // assignRole does what a kubelet may not do for its own node.

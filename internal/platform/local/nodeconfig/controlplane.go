@@ -87,6 +87,9 @@ func apiServer(cluster plan.Plan) service {
 func controllerManager() service {
 	return apiClient("kube-controller-manager", "Kubernetes controller manager", controllerManagerKubeconfig,
 		"--use-service-account-credentials",
+		// At the default rate, making those accounts takes five seconds, during which no controller runs.
+		"--kube-api-qps=200",
+		"--kube-api-burst=400",
 		"--service-account-private-key-file="+keyFile(serviceAccount),
 		"--root-ca-file="+certFile(servingSigner),
 		"--cluster-signing-cert-file="+certFile(kubeletSigner),
