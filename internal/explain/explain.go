@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -39,12 +38,10 @@ type Explanation struct {
 	recursive bool
 }
 
-var subscript = regexp.MustCompile(`\[\d*\]`)
-
 // Explain documents KIND.FIELD.FIELD, which is the query's name, with the
 // fields just below it or, if recursive, all below it. List indexes are ignored.
 func Explain(query Query, recursive bool) (*Explanation, error) {
-	steps := strings.Split(strings.TrimSuffix(subscript.ReplaceAllString(query.Name, ""), "."), ".")
+	steps := strings.Split(strings.TrimSuffix(schema.WithoutIndexes(query.Name), "."), ".")
 	query.Name = steps[0]
 	kind, namesakes, err := query.find()
 	if err != nil {

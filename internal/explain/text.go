@@ -51,21 +51,21 @@ func (f Field) writeTree(text *strings.Builder, indent string) {
 }
 
 func (f Field) details(indent string) string {
-	text := wrap(f.Description, indent)
+	lines := []string{f.Description}
 	if f.Default != nil {
-		text += wrap("Default: "+string(f.Default), indent)
+		lines = append(lines, "Default: "+string(f.Default))
 	}
 	if len(f.Allowed) > 0 {
 		values := make([]string, len(f.Allowed))
 		for i, value := range f.Allowed {
 			values[i] = string(value)
 		}
-		text += wrap("Allowed values: "+strings.Join(values, ", "), indent)
+		lines = append(lines, "Allowed values: "+strings.Join(values, ", "))
 	}
 	for _, rule := range f.Rules {
-		text += wrap("Rule: "+rule, indent)
+		lines = append(lines, "Rule: "+rule)
 	}
-	return text
+	return wrap(strings.TrimSpace(strings.Join(lines, "\n")), indent)
 }
 
 // wrap indents each line of a text, and breaks the long ones between words.

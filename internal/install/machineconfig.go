@@ -38,7 +38,7 @@ func RenderPool(ctx context.Context, opts Options, name string) (*PoolContents, 
 	}
 	for _, tuning := range cluster.Tunings {
 		if tuning.Selects(pool) {
-			contents.Tunings = append(contents.Tunings, tuning.Document.Key.String())
+			contents.Tunings = append(contents.Tunings, tuning.Document.String())
 		}
 	}
 	return contents, nil

@@ -67,7 +67,7 @@ func examineDir(ctx context.Context, opts ValidateOptions) (examined, error) {
 		return examined{}, err
 	}
 	files := installFiles(opts.Dir)
-	if workdir.Foreign(opts.Dir) || len(files) > 0 && !slices.Contains(files, installconfig.FileName) {
+	if checkOurs(dir) != nil || len(files) > 0 && !slices.Contains(files, installconfig.FileName) {
 		return examineWithoutDraft(ctx, dir, opts, files)
 	}
 
@@ -142,7 +142,7 @@ func ReleaseVersion(ctx context.Context, opts Options) (release.Version, error) 
 
 // findingsIn parts the findings in an error, which may be joined from several, from any other failure.
 func findingsIn(err error) (findings diag.List, other error) {
-	joined, several := err.(interface{ Unwrap() []error }) //nolint:errorlint // Only a join at the top has parts to tell apart.
+	joined, several := err.(interface{ Unwrap() []error })
 	if !several {
 		if list, found := errors.AsType[diag.List](err); found {
 			return list, nil

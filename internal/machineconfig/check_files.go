@@ -2,7 +2,6 @@ package machineconfig
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,8 @@ import (
 
 // ForceFile makes a node's daemon skip its checks, apply its config again and reboot.
 const ForceFile = "/run/machine-config-daemon-force"
+
+const maxPath = 4095
 
 // serverFiles are added by the config server to every config that it serves.
 var serverFiles = []string{
@@ -49,6 +50,8 @@ func itemField(list string, i int) string { return document.Index(configField+".
 
 func (c *checker) path(item, path string) {
 	switch field := item + ".path"; {
+	case len(path) > maxPath:
+		c.fail(field, fmt.Sprintf("is longer than Linux's limit of %d bytes", maxPath), "shorten it")
 	case path == ForceFile:
 		c.fail(field, "is the daemon's force file, which would reboot the node without end", "remove the file")
 	case slices.Contains(serverFiles, path):
@@ -65,7 +68,14 @@ func within(path, dir string) bool {
 }
 
 func (c *checker) contents(item string, file types.File) {
-	if fault := copyContents(io.Discard, file.Contents); fault != nil {
+	if c.expanded > MaxContentSize {
+		return
+	}
+	fault := copyContents(&c.expanded, file.Contents)
+	if c.expanded > MaxContentSize {
+		fault = errTooLarge
+	}
+	if fault != nil {
 		c.fail(item+"."+fault.field, fault.problem, fault.fix)
 	}
 }

@@ -3,12 +3,12 @@ package machineconfig
 import (
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 	"github.com/coreos/ignition/v2/config/validate"
+	vpath "github.com/coreos/vcontext/path"
 	"github.com/coreos/vcontext/report"
 
 	"slipway/internal/diag"
@@ -17,18 +17,30 @@ import (
 
 // check finds what is wrong with a pool's configs only once they are merged.
 func (r Rendering) check() diag.List {
+	// Ignition takes quadratic time to find a path below a symbolic link; checkParents does not.
+	judged := r.Ignition
+	judged.Storage.Links = slices.DeleteFunc(slices.Clone(judged.Storage.Links), func(link types.Link) bool { return !valueOf(link.Hard) })
+	findings := r.traceAll(judged, validate.ValidateWithContext(judged, nil))
+	if len(findings) == 0 {
+		// This part alone, which finds a link in the place of a unit, is quick.
+		findings = r.traceAll(r.Ignition, r.Ignition.Validate(vpath.ContextPath{}))
+	}
+	for _, file := range r.Ignition.Storage.Files {
+		findings = append(findings, r.checkOverride(file)...)
+	}
+	return slices.Concat(findings, r.checkParents(), r.checkExtensions())
+}
+
+func (r Rendering) traceAll(config types.Config, faults report.Report) diag.List {
 	var findings diag.List
-	lists := keyedLists(r.Ignition)
-	for _, entry := range validate.ValidateWithContext(r.Ignition, nil).Entries {
+	lists := keyedLists(config)
+	for _, entry := range faults.Entries {
 		if entry.Kind.IsFatal() {
 			source, field := r.trace(lists, entry)
 			findings = append(findings, source.fromReport(field, entry)...)
 		}
 	}
-	for _, file := range r.Ignition.Storage.Files {
-		findings = append(findings, r.checkOverride(file)...)
-	}
-	return slices.Concat(findings, r.checkParents(lists), r.checkExtensions())
+	return findings
 }
 
 // trace leads from a fault in the merged config back to the config and field that have the last word on it.
@@ -56,26 +68,39 @@ func (r Rendering) checkOverride(file types.File) diag.List {
 		problem := fmt.Sprintf("%s, once merged with the file of the same path in %s", fault.problem, earlier.Name())
 		return diag.List{last.errorAt(field+"."+fault.field, problem, "set it here too")}
 	}
+	was, is := earlier.written.Storage.Files[earlier.index].Contents, last.written.Storage.Files[last.index].Contents
+	// Release 4.19 always inherits the compression, and later ones never do, whichever config the source is from.
+	if valueOf(was.Compression) != "" && is.Compression == nil {
+		return diag.List{last.warningAt(field+".contents", "overrides a compressed file of "+earlier.Name()+", which some releases then fail to decode",
+			`set both source and compression here: gzip, or "" for none`)}
+	}
 	// Overriding a generated file, or the workers' in a custom pool, is what MachineConfigs are for.
-	replaced := last.written.Storage.Files[last.index].Contents.Source != nil
-	if replaced && earlier.Document != nil && earlier.Role() == last.Role() {
+	if is.Source != nil && earlier.Document != nil && earlier.Role() == last.Role() {
 		return diag.List{earlier.warningAt(itemField(filesList, earlier.index)+".path",
 			fmt.Sprintf("has no effect: %s replaces %s", last.Name(), file.Path), "keep the file in one of the two")}
 	}
 	return nil
 }
 
-// checkParents finds the paths that need a file to be a directory.
-func (r Rendering) checkParents(lists map[string][]string) diag.List {
+// checkParents finds the paths that need a file or a link to be a directory.
+func (r Rendering) checkParents() diag.List {
 	var findings diag.List
+	lists := keyedLists(r.Ignition)
+	blockers := map[string]string{}
+	for _, list := range []string{filesList, linksList} {
+		for _, path := range lists[list] {
+			blockers[path] = list
+		}
+	}
 	for _, list := range []string{filesList, directoriesList, linksList} {
 		for _, child := range lists[list] {
-			for parent := path.Dir(child); len(parent) > 1; parent = path.Dir(parent) {
-				if _, isFile := slices.BinarySearch(lists[filesList], parent); isFile {
-					last := r.lastSupplier(list, child)
-					findings = append(findings, last.errorAt(itemField(list, last.index)+".path",
-						fmt.Sprintf("is below %s, which %s makes a file", parent, r.lastSupplier(filesList, parent).Name()), "move one of the two"))
+			for end, character := range child {
+				if character != '/' || blockers[child[:end]] == "" {
+					continue
 				}
+				parent, last := child[:end], r.lastSupplier(list, child)
+				findings = append(findings, last.errorAt(itemField(list, last.index)+".path",
+					fmt.Sprintf("is below %s, which %s has in %s", parent, r.lastSupplier(blockers[parent], parent).Name(), blockers[parent]), "move one of the two"))
 			}
 		}
 	}

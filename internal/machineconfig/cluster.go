@@ -118,7 +118,7 @@ func (c Cluster) settings(pool *mcfgv1.MachineConfigPool) map[string]map[string]
 	all := map[string]map[string]any{}
 	for _, tuning := range c.Tunings {
 		if tuning.Selects(pool) {
-			all[tuning.Document.Key.String()] = tuning.settings
+			all[tuning.Document.String()] = tuning.settings
 		}
 	}
 	return all

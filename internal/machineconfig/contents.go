@@ -16,13 +16,25 @@ import (
 	"github.com/vincent-petithory/dataurl"
 )
 
-// MaxFileSize is the most bytes that a file may hold once it is decompressed.
-const MaxFileSize = 64 << 20
+// MaxContentSize is the most bytes that a MachineConfig's files may hold together, once they are decompressed.
+const MaxContentSize = 64 << 20
 
 // contentError is why a file's contents cannot be read. It quotes none of them.
 type contentError struct{ field, problem, fix string }
 
 func (e *contentError) Error() string { return e.field + " " + e.problem + "; " + e.fix }
+
+var errTooLarge = &contentError{
+	"contents.source", fmt.Sprintf("expands past the limit of %d MiB for one MachineConfig's files", MaxContentSize>>20), "deliver this much in an image",
+}
+
+// byteCount is a writer that only counts.
+type byteCount int
+
+func (n *byteCount) Write(data []byte) (int, error) {
+	*n += byteCount(len(data))
+	return len(data), nil
+}
 
 // Contents returns the bytes of a file, decoded, decompressed and checked against its hash.
 func Contents(file types.File) ([]byte, error) {
@@ -90,13 +102,13 @@ func decompress(to io.Writer, data []byte, compression string) *contentError {
 		from, err = gzip.NewReader(from)
 	}
 	if err == nil {
-		size, err = io.Copy(to, io.LimitReader(from, MaxFileSize+1))
+		size, err = io.Copy(to, io.LimitReader(from, MaxContentSize+1))
 	}
 	switch {
 	case err != nil:
 		return &contentError{"contents.compression", "is gzip, but the source is not whole gzip data", "compress the contents before encoding them, or remove it"}
-	case size > MaxFileSize:
-		return &contentError{"contents.source", fmt.Sprintf("expands past the limit of %d MiB", MaxFileSize>>20), "deliver a file this large in an image"}
+	case size > MaxContentSize:
+		return errTooLarge
 	default:
 		return nil
 	}

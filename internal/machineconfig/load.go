@@ -2,6 +2,7 @@ package machineconfig
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/coreos/ignition/v2/config/v3_5/types"
@@ -13,10 +14,15 @@ import (
 // configField is where a MachineConfig keeps its Ignition config.
 const configField = "spec.config"
 
+// MaxLinks is the most links that one MachineConfig may have. Ignition compares each with every other path.
+const MaxLinks = 1000
+
 // checker gathers the findings on one MachineConfig.
 type checker struct {
 	*Config
 	findings diag.List
+	// expanded is the size of the files so far.
+	expanded byteCount
 }
 
 func (c *checker) fail(field, problem, fix string) {
@@ -56,6 +62,10 @@ func (c *checker) readIgnition() {
 	source, known := findSpec(version)
 	if !known {
 		c.unknownVersion(tree)
+		return
+	}
+	if links, _ := mapping(tree, "storage")["links"].([]any); len(links) > MaxLinks {
+		c.fail(configField+"."+linksList, fmt.Sprintf("has more than the limit of %d items", MaxLinks), "spread them over several MachineConfigs")
 		return
 	}
 	c.unknownKeys(source, tree)

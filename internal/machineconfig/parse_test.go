@@ -77,6 +77,10 @@ func TestParseFindings(t *testing.T) {
 
 		"relative path": {at("etc/a"), []string{"error storage.files[0].path: path not absolute; start it with /"}},
 		"read-only":     {at("/usr/bin/a"), []string{"error storage.files[0].path: is in the read-only part"}},
+		"long path":     {at(strings.Repeat("/a", 2048)), []string{"error storage.files[0].path: is longer than Linux's limit"}},
+		"many links": {
+			ignition("3.5.0", "storage: {links: ["+strings.Repeat("{path: /a},", machineconfig.MaxLinks+1)+"]}"), []string{"error storage.links: has more than the limit"},
+		},
 		"force file":    {at(machineconfig.ForceFile), []string{"error storage.files[0].path: is the daemon's force file"}},
 		"served file":   {at("/etc/kubernetes/kubeconfig"), []string{"error storage.files[0].path: is written by the config server"}},
 		"repeated file": {files("{path: /a}, {path: /a}"), []string{"error storage.files[1]: duplicate entry"}},
@@ -92,8 +96,9 @@ func TestParseFindings(t *testing.T) {
 		"not gzip":     {contents("source: 'data:,a', compression: gzip"), []string{"error storage.files[0].contents.compression: is gzip, but"}},
 		"wrong hash":   {contents("source: 'data:,b', " + hash), []string{"error storage.files[0].contents.verification.hash: does not match"}},
 		"too large": {
-			contents("compression: gzip, source: '" + gzipped(make([]byte, machineconfig.MaxFileSize+1)) + "'"),
-			[]string{"error storage.files[0].contents.source: expands past the limit of 64 MiB"},
+			files(fmt.Sprintf("{path: /a, contents: &a {compression: gzip, source: '%s'}}, {path: /b, contents: *a}, {path: /c, contents: *a}",
+				gzipped(make([]byte, machineconfig.MaxContentSize/2+1)))),
+			[]string{"error storage.files[1].contents.source: expands past the limit of 64 MiB"},
 		},
 
 		"unit name":   {unit("name: a"), []string{"error systemd.units[0].name: invalid systemd unit extension"}},

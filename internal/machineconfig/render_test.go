@@ -75,11 +75,19 @@ func TestFindingsAfterMerging(t *testing.T) {
 		want          string
 	}{
 		"shadowed":       {file("/a"), file("/a"), 5, "warning storage.files[0].path: has no effect: second replaces /a"},
-		"file as parent": {file("/a"), file("/a/b/c"), 10, "error storage.files[0].path: is below /a, which first makes a file"},
-		"link as parent": {file("/a/b"), ignition("3.5.0", "storage: {links: [{path: /a, target: /b}]}"), 5, "error storage.files[0]: file path includes link"},
+		"file as parent": {file("/a"), file("/a/b/c"), 10, "error storage.files[0].path: is below /a, which first has in storage.files"},
+		"link as parent": {file("/a/b"), ignition("3.5.0", "storage: {links: [{path: /a, target: /b}]}"), 5, "error storage.files[0].path: is below /a, which second has in storage.links"},
 		"no source":      {file("/a"), files("{path: /b}"), 10, "error storage.files[0].overwrite: overwrite must be false"},
 		"inherited hash": {hashed, file("/a"), 10, "error storage.files[0].contents.verification.hash: does not match the contents, once merged"},
-		"kernel-devel":   {"extensions: [kernel-devel]", "kernelType: realtime", 5, "error spec.extensions[0]: kernel-devel needs the default kernel"},
+		"compressed": {
+			files("{path: /a, contents: {compression: gzip, source: '" + gzipped(nil) + "'}}"), file("/a"),
+			10, "warning storage.files[0].contents: overrides a compressed file of first",
+		},
+		"kernel-devel": {"extensions: [kernel-devel]", "kernelType: realtime", 5, "error spec.extensions[0]: kernel-devel needs the default kernel"},
+		"link for a unit": {
+			ignition("3.5.0", "storage: {links: [{path: /etc/systemd/system/a.service, target: /dev/null}]}"),
+			ignition("3.5.0", `systemd: {units: [{name: a.service, contents: "[Unit]"}]}`), 5, "error storage.links[0].path: path conflicts with systemd unit",
+		},
 		"unit twice": {
 			file("/etc/systemd/system/a.service"), ignition("3.5.0", `systemd: {units: [{name: a.service, contents: "[Unit]"}]}`),
 			5, "error storage.files[0].path: path conflicts with systemd unit",

@@ -22,8 +22,11 @@ type UnknownField struct {
 // Path returns the field's path, with a key that may be part of a secret withheld.
 func (u UnknownField) Path() string { return document.Child(u.Parent, document.Printable(u.Name)) }
 
-// UnknownFields returns the keys in a JSON value that a schema does not have.
-// path is where the value lies in its document.
+// MaxFindings is the most faults of one sort that are reported for an object, as in the API server.
+const MaxFindings = 100
+
+// UnknownFields returns the first MaxFindings keys in a JSON value that a schema
+// does not have. path is where the value lies in its document.
 func UnknownFields(s *Schema, value any, path string) []UnknownField {
 	var unknown []UnknownField
 	inner := Contained(s)
@@ -37,7 +40,7 @@ func UnknownFields(s *Schema, value any, path string) []UnknownField {
 			switch property, known := s.Properties[name]; {
 			case known:
 				unknown = append(unknown, UnknownFields(&property, value[name], document.Child(path, name))...)
-			case s.Type != "object" || s.XPreserveUnknownFields != nil:
+			case s.Type != "object" || s.XPreserveUnknownFields != nil || len(unknown) >= MaxFindings:
 			case inner != nil:
 				unknown = append(unknown, UnknownFields(inner, value[name], document.Child(path, name))...)
 			default:
@@ -45,7 +48,7 @@ func UnknownFields(s *Schema, value any, path string) []UnknownField {
 			}
 		}
 	}
-	return unknown
+	return unknown[:min(len(unknown), MaxFindings)]
 }
 
 // InOtherCase returns the sibling that differs from the key in letter case only, if there is one.
@@ -60,10 +63,21 @@ func (u UnknownField) InOtherCase() (string, bool) {
 
 // In reports whether another schema of the same value, which lies at path, has the field.
 func (u UnknownField) In(other *Schema, path string) bool {
-	return slices.Contains(places(other, u.Name, path), listIndex.ReplaceAllString(u.Path(), ""))
+	inside := strings.TrimPrefix(strings.TrimPrefix(u.Path(), path), ".")
+	for name := range strings.SplitSeq(WithoutIndexes(inside), ".") {
+		property, found := Element(other).Properties[name]
+		if !found {
+			return false
+		}
+		other = &property
+	}
+	return true
 }
 
-var listIndex = regexp.MustCompile(`\[\d+\]`)
+var subscript = regexp.MustCompile(`\[.*?\]`)
+
+// WithoutIndexes turns the path of a value in a document into that of its field in a schema.
+func WithoutIndexes(path string) string { return subscript.ReplaceAllString(path, "") }
 
 // Meant guesses the path of the field that was meant: a sibling with a similar
 // name, or one of this name elsewhere in the schema, which describes what lies at path.
@@ -108,10 +122,10 @@ func places(s *Schema, name, path string) []string {
 
 // closest returns the path that is the fewest steps from parent.
 func closest(paths []string, parent string) string {
-	from := strings.Split(parent, ".")
+	from := strings.Split(WithoutIndexes(parent), ".")
 	steps := func(path string) int {
 		to, shared := strings.Split(path, "."), 0
-		for shared < min(len(from), len(to)) && strings.Split(from[shared], "[")[0] == to[shared] {
+		for shared < min(len(from), len(to)) && from[shared] == to[shared] {
 			shared++
 		}
 		return len(from) + len(to) - 2*shared

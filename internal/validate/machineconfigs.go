@@ -2,7 +2,6 @@ package validate
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
@@ -11,6 +10,7 @@ import (
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 	"slipway/internal/machineconfig"
+	"slipway/internal/merge"
 	"slipway/internal/release"
 	"slipway/internal/schema"
 )
@@ -34,7 +34,7 @@ func checkSelected(config machineconfig.Config, pools []*mcfgv1.MachineConfigPoo
 func checkForCluster(config machineconfig.Config, opts Options) diag.List {
 	var findings diag.List
 	object, spec := config.Document, config.Object.Spec
-	if reflect.ValueOf(spec).IsZero() {
+	if written := merge.At(object.Node, "spec"); written == nil || len(written.Content) == 0 {
 		findings = append(findings, object.Warning("spec", "is missing or empty, so this MachineConfig does nothing", "fill it in, or remove the object"))
 	}
 	if i := slices.Index(spec.Extensions, "wasm"); i >= 0 && opts.Target.Release >= release.V422 {

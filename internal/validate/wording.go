@@ -27,7 +27,7 @@ var (
 // fromAPIErrors words the API server's errors for users. It quotes no value, since any may be a secret.
 func fromAPIErrors(object *document.Object, errs field.ErrorList) diag.List {
 	var misfits, findings, summaries diag.List
-	for _, err := range errs {
+	for _, err := range errs[:min(len(errs), schema.MaxFindings)] {
 		if match := alternatives.FindStringSubmatch(err.Detail); match != nil {
 			summaries = append(summaries, object.Error(match[1], "fits none of the forms that it may take, or more than one", seeExplain(object, match[1])))
 			continue
@@ -78,12 +78,10 @@ func word(err *field.Error) (problem, fix string) {
 	return strings.TrimSuffix(err.Detail, "."), ""
 }
 
-var subscript = regexp.MustCompile(`\[.*?\]`)
-
 func seeExplain(object *document.Object, path string) string {
-	topic := strings.TrimSuffix(strings.ToLower(object.Kind)+"."+subscript.ReplaceAllString(path, ""), ".")
 	if strings.HasPrefix(path, "metadata") {
 		return ""
 	}
+	topic := strings.TrimSuffix(strings.ToLower(object.Kind)+"."+schema.WithoutIndexes(path), ".")
 	return "see `slipway explain " + topic + " --api-version " + object.APIVersion + "`"
 }

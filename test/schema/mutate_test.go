@@ -10,7 +10,10 @@ import (
 // replacements are tried in place of every value.
 var replacements = []any{
 	nil, true, 0, -1, 70000, 1 << 40, 1.5, "", "7", "text", "No Such/Value!", strings.Repeat("a", 300), "10.0.0.0/31",
-	[]any{}, []any{"a"}, map[string]any{}, map[string]any{"nonesuch": "a"},
+	[]any{},
+	[]any{"a"},
+	map[string]any{},
+	map[string]any{"nonesuch": "a"},
 }
 
 // mutations returns copies of a value that differ from it in one place, each with a description.
