@@ -3,8 +3,10 @@ package document
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -157,12 +159,13 @@ func Describe(node *yaml.Node) string {
 	}
 }
 
-var fieldName = regexp.MustCompile(`^[\pL\pN_ ./-]{1,40}$`)
-
 // Printable returns a key for use in a finding. A key that does not look like a
 // name is withheld: a slip in quoting can turn part of a secret into a key.
 func Printable(key string) string {
-	if fieldName.MatchString(key) {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_ ./-", r)
+	}
+	if key != "" && utf8.RuneCountInString(key) <= 40 && !strings.ContainsFunc(key, odd) {
 		return key
 	}
 	return "(key not shown)"

@@ -32,6 +32,7 @@ func ParseNodes(file string, data []byte) ([]*yaml.Node, diag.List) {
 		return nil, diag.List{errorAt(diag.Position{File: file}, "",
 			fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20), "split it into smaller files")}
 	}
+	data = PortableJSON(data)
 	documents, err := load(data)
 	if err != nil {
 		return nil, diag.List{syntaxError(file, data, err)}

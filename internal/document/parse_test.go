@@ -173,6 +173,23 @@ func TestAnyJSONReadsAsItself(t *testing.T) {
 	})
 }
 
+func TestEscapesThatOnlyJSONHas(t *testing.T) {
+	const text = `{"\uD83D\uDE00": "\"\ud83d\ude00\\ud83d\\ude00\u00e9\/", "next": 1}`
+	documents, findings := ParseNodes("f.json", []byte(text))
+	if len(findings) > 0 {
+		t.Fatal(findings)
+	}
+	fields := Fields(documents[0])
+	if fields[0].Name != "😀" || fields[0].Value.Value != `"😀\ud83d\ude00é/` {
+		t.Errorf("got %q: %q", fields[0].Name, fields[0].Value.Value)
+	}
+	if got, want := fields[1].Key.Column, strings.Index(text, `"next"`)+1; got != want {
+		t.Errorf("the next key is in column %d, want %d", got, want)
+	}
+	sameAsKubernetes(t, string(PortableJSON([]byte(text))))
+	sameAsKubernetes(t, `a: '"\ud83d\ude00"'`)
+}
+
 func BenchmarkParse(b *testing.B) {
 	for _, scale := range []int{1, 10} {
 		for name, text := range map[string]string{
