@@ -172,6 +172,20 @@ func TestContradictionsAreRefusedWithBothPlaces(t *testing.T) {
 	}
 }
 
+func TestOverlapWithTheJoinSubnetNamesBothFiles(t *testing.T) {
+	s := newSite(t, oneWorker+"networking: {ovnKubernetesConfig: {ipv4: {internalJoinSubnet: 172.29.0.0/16}}}\n")
+	s.create(assets.Manifests)
+	s.replace(manifests.NetworkPath, "172.30.0.0/16", "172.29.0.0/16")
+	s.refused(configFile+":9:", "networking.ovnKubernetesConfig.ipv4.internalJoinSubnet", "from "+manifests.NetworkPath+":13:5")
+}
+
+func TestOwnProxyWithoutAStatusGetsAWarning(t *testing.T) {
+	s := newSite(t, oneWorker)
+	s.write(manifests.ProxyPath, "apiVersion: config.openshift.io/v1\nkind: Proxy\nmetadata: {name: cluster}\nspec: {httpProxy: 'http://proxy.example.com'}\n")
+	s.create(assets.Manifests)
+	s.contains(s.log.String(), manifests.ProxyPath+":1:1: status: is what nodes boot with")
+}
+
 func TestFilesThatTheReleaseWouldMissAreRefused(t *testing.T) {
 	s := newSite(t, oneWorker)
 	s.create(assets.Manifests)

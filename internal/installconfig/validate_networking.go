@@ -9,11 +9,17 @@ import (
 	"slipway/internal/document"
 )
 
+// NetworkFinding is a finding without a position. Its fields are relative to the
+// networks that were checked, such as clusterNetwork[0].cidr.
+type NetworkFinding struct {
+	diag.Finding
+	// Overlaps is the field of the range that this one runs into, if it has one.
+	Overlaps string
+}
+
 // CheckNetworking checks networks against this cluster's platform and size. Load
-// runs it on the file's own; run it again on ranges edited in a manifest. The
-// findings have no position, and their fields are relative to n, such as
-// clusterNetwork[0].cidr.
-func (c *Config) CheckNetworking(n Networking) diag.List {
+// runs it on the file's own; run it again on ranges edited in a manifest.
+func (c *Config) CheckNetworking(n Networking) []NetworkFinding {
 	check := networkCheck{Networking: &n, workers: c.Workers(), nodes: c.Masters() + c.Arbiters() + c.Workers()}
 	if !check.wellFormed() {
 		return check.findings
@@ -30,11 +36,11 @@ func (c *Config) CheckNetworking(n Networking) diag.List {
 type networkCheck struct {
 	*Networking
 	workers, nodes int
-	findings       diag.List
+	findings       []NetworkFinding
 }
 
 func (c *networkCheck) fail(field, problem, fix string) {
-	c.findings = append(c.findings, diag.Finding{Severity: diag.Error, Field: field, Problem: problem, Fix: fix})
+	c.findings = append(c.findings, NetworkFinding{Finding: diag.Finding{Severity: diag.Error, Field: field, Problem: problem, Fix: fix}})
 }
 
 // addressRange is a range with its name in findings and, if the file sets it, its field.
@@ -136,6 +142,7 @@ func (c *networkCheck) avoid(reserved []addressRange, fix string) {
 func (c *networkCheck) overlap(r addressRange, others []addressRange, fix string) {
 	if i := slices.IndexFunc(others, func(other addressRange) bool { return r.Overlaps(other.Prefix) }); i >= 0 {
 		c.fail(r.field, fmt.Sprintf("%s overlaps %s", r.Prefix, others[i]), fix)
+		c.findings[len(c.findings)-1].Overlaps = others[i].field
 	}
 }
 

@@ -11,14 +11,20 @@ import (
 	"slipway/internal/pki"
 )
 
+// The Secrets that hold the shared pairs.
+const (
+	RootCAPath                  = "manifests/machine-config-server-ca-secret.yaml"
+	ConfigServerCertificatePath = "manifests/machine-config-server-tls-secret.yaml"
+)
+
 // configServerCertificates hands the shared pairs to the Machine Config Operator, which rotates them from then on.
 func configServerCertificates(pairs pki.Set) ([]Manifest, error) {
-	root, err := managedSecret("manifests/machine-config-server-ca-secret.yaml", pairs[pki.RootCA],
+	root, err := managedSecret(RootCAPath, pairs[pki.RootCA],
 		managed("machine-config-server-ca", "signer", "Signs the machine config server's certificate."))
 	if err != nil {
 		return nil, err
 	}
-	server, err := managedSecret("manifests/machine-config-server-tls-secret.yaml", pairs[pki.ConfigServer],
+	server, err := managedSecret(ConfigServerCertificatePath, pairs[pki.ConfigServer],
 		managed("machine-config-server-tls", "target", "What the machine config server presents to new machines."))
 	if err != nil {
 		return nil, err

@@ -99,6 +99,11 @@ func (s *Settings) Check(infraID string) diag.List {
 		problem := fmt.Sprintf("stays as you wrote it, although %s", s.capacity)
 		findings = append(findings, infrastructure.Warning(topologyField, problem, fmt.Sprintf("%s would suit that", want)))
 	}
+	if want := proxyStatus(s.config, s.proxy.Spec, s.network); s.proxy.Status != want {
+		findings = append(findings, findConfig(s.documents, "Proxy").Warning("status",
+			"is what nodes boot with, and does not follow from spec and the cluster's address ranges",
+			"leave it to Slipway: edit only the spec of the generated manifest, or set proxy in "+installconfig.FileName))
+	}
 	if s.infrastructure.InfrastructureName != infraID {
 		findings = append(findings, infrastructure.Warning("status.infrastructureName",
 			"differs from infraID in metadata.json, which is "+infraID, "give resources that you create the name written here"))

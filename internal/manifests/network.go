@@ -90,13 +90,24 @@ func checkNetwork(config *installconfig.Config, source *document.Object, network
 	if network.equal(networkOf(config.Networking)) {
 		return nil
 	}
-	findings := config.CheckNetworking(network.within(config.Networking))
-	for i, finding := range findings {
-		findings[i].Field = "spec." + finding.Field
-		findings[i].Position = source.Locate(findings[i].Field)
-		if strings.Contains(finding.Problem, "the machine network") {
-			findings[i].Problem += ", from " + config.Locate("networking.machineNetwork").String()
+	var findings diag.List
+	for _, found := range config.CheckNetworking(network.within(config.Networking)) {
+		found.Field, found.Position = locateNetworking(config, source, found.Field)
+		if found.Overlaps != "" {
+			_, other := locateNetworking(config, source, found.Overlaps)
+			found.Problem += ", from " + other.String()
 		}
+		findings = append(findings, found.Finding)
 	}
 	return findings
+}
+
+// locateNetworking finds a field of the effective networking in the file that sets it.
+func locateNetworking(config *installconfig.Config, source *document.Object, field string) (string, diag.Position) {
+	switch name, _, _ := strings.Cut(field, "["); name {
+	case "networkType", "clusterNetwork", "serviceNetwork":
+		return "spec." + field, source.Locate("spec." + field)
+	default:
+		return "networking." + field, config.Locate("networking." + field)
+	}
 }
