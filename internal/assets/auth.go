@@ -41,7 +41,7 @@ type login struct {
 func (in Input) kubeadmin(context.Context) (login, error) {
 	l := login{Kubeadmin: in.Stored.Secrets.Kubeadmin}
 	l.Generated = cmp.Or(l.Generated, newPassword())
-	file, err := in.mergeForIgnition(workdir.File{Path: KubeadminPasswordPath, Data: []byte(l.Generated), Secret: true})
+	file, err := in.mergeForIgnition(workdir.File{Path: KubeadminPasswordPath, Data: []byte(l.Generated), Secret: true, KeepEdits: true})
 	password := strings.TrimRight(string(file.Data), "\r\n")
 	switch {
 	case err != nil, password == l.Effective:
@@ -49,7 +49,7 @@ func (in Input) kubeadmin(context.Context) (login, error) {
 	case len(password) < minPassword || len(password) > maxPassword:
 		return l, diag.List{{
 			Position: diag.Position{File: KubeadminPasswordPath}, Severity: diag.Error,
-			Problem: fmt.Sprintf("is not between %d and %d bytes long", minPassword, maxPassword), Fix: "correct it, or delete it to have ours again",
+			Problem: fmt.Sprintf("is not between %d and %d bytes long", minPassword, maxPassword), Fix: "correct it, or delete it to have the last one again",
 		}}
 	case l.Effective != "":
 		l.changes = []string{"The kubeadmin Secret now follows " + KubeadminPasswordPath + ", which has changed."}

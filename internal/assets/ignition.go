@@ -9,6 +9,7 @@ import (
 
 	"slipway/internal/bootstrap"
 	"slipway/internal/diag"
+	"slipway/internal/document"
 	"slipway/internal/platform"
 	"slipway/internal/workdir"
 )
@@ -38,7 +39,8 @@ func (in Input) bootstrapIgnition(_ context.Context, share platform.Bootstrap, e
 	for _, file := range effective.Files {
 		dir, _, _ := strings.Cut(file.Path, "/")
 		if path := bootstrap.AssetDir + file.Path; (dir == "manifests" || dir == "openshift") && len(file.Objects) > 0 && !shipped[path] {
-			config.Storage.Files = append(config.Storage.Files, bootstrap.File(path, 0o644, file.Data))
+			// The release reads JSON manifests as YAML.
+			config.Storage.Files = append(config.Storage.Files, bootstrap.File(path, 0o644, document.PortableJSON(file.Data)))
 		}
 	}
 	data, err := bootstrap.Marshal(config)
@@ -51,6 +53,7 @@ func (in Input) bootstrapIgnition(_ context.Context, share platform.Bootstrap, e
 
 // mergeIgnition refuses an edit that Ignition would, long before a machine fails to boot from it.
 func (in Input) mergeIgnition(generated workdir.File) (workdir.Effective, error) {
+	generated.KeepEdits = true
 	file, err := in.mergeForIgnition(generated)
 	if err != nil || !file.Edited {
 		return file, err

@@ -46,10 +46,7 @@ func (in Input) mergeManifests(source manifests.Input) (effectiveManifests, erro
 	}
 	files := make([]workdir.File, len(generated))
 	for i, manifest := range generated {
-		files[i] = workdir.File{Path: manifest.Path, Secret: manifest.Secret}
-		if manifest.Required {
-			files[i].OnDelete = workdir.Required
-		}
+		files[i] = workdir.File{Path: manifest.Path, Secret: manifest.Secret, Required: manifest.Required}
 		if files[i].Data, err = manifest.YAML(); err != nil {
 			return effective, err
 		}

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"slipway/internal/workdir"
 )
 
 // A lineFormat gives the text for one line of a message.
@@ -109,6 +111,11 @@ func newLogFile(path string) logFile {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 		if err != nil {
 			return nil, err
+		}
+		workdir.InheritOwner(path)
+		// The name may be a link to a device, whose mode is not ours to change.
+		if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+			return file, err
 		}
 		// openshift-install leaves its log readable by all.
 		return file, file.Chmod(0o600)

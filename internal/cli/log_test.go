@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -37,5 +39,23 @@ func TestLogFileIsAppendedToAndMadePrivate(t *testing.T) {
 	text, _ := os.ReadFile(path)
 	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 || string(text) != "old\nnew\n" {
 		t.Errorf("got %q, %v, %v", text, info, err)
+	}
+}
+
+func TestLogThatIsNoFileKeepsItsMode(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log")
+	if err := errors.Join(syscall.Mkfifo(path, 0o600), os.Chmod(path, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	reader, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	if _, err := newLogFile(path).Write([]byte("new\n")); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o666 {
+		t.Errorf("got %v, %v", info, err)
 	}
 }

@@ -120,7 +120,10 @@ func TestSingleNode(t *testing.T) {
 
 	// A bootstrap machine of its own must never erase a disk.
 	s.create(assets.Ignition)
-	s.contains(s.log.String(), liveISOFile+" is no longer kept up to date")
+	s.contains(s.log.String(), liveISOFile+" is no longer generated, and is removed", "Boot from bootstrap.ign now")
+	if s.exists(liveISOFile) {
+		t.Error("the config for the live ISO is still there")
+	}
 	s.contains(s.shipped()[settingsFile], "installation_disk=''")
 	s.lacks(s.read("bootstrap.ign"), "install-to-disk")
 }

@@ -111,12 +111,15 @@ func (d *draft) announce() {
 		slog.Warn(fmt.Sprintf("This is a new cluster with new secrets, because %s. The last one's state, credentials and edited files are in %s.",
 			d.freshStart, d.opts.path(d.plan.Archive())))
 	}
+	for _, notice := range d.plan.Notices() {
+		slog.Warn(notice)
+	}
 	for _, change := range d.Changes {
 		slog.Info(change)
 	}
 	switch file := d.state.reached().BootstrapPath(); {
 	case d.abandoned != "":
-		slog.Warn(fmt.Sprintf("Boot from %s now: %s is no longer kept up to date.", file, d.abandoned))
+		slog.Warn(fmt.Sprintf("Boot from %s now. Copies of %s are stale.", file, d.abandoned))
 	case d.renewed > 0 && d.stale:
 		slog.Warn("Renewed the certificates that were past half their life. Earlier copies of " + file + " are stale.")
 	case d.stale && d.state.Progress.Live():

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"slipway/internal/assets"
@@ -69,9 +71,8 @@ type draft struct {
 
 // newDraft gathers what the assets are made from.
 func newDraft(ctx context.Context, dir *workdir.Snapshot[State], opts Options) (*draft, error) {
-	if workdir.Foreign(dir.Path()) {
-		return nil, fmt.Errorf("openshift-install wrote %q, and Slipway cannot take over its secrets or tell your edits from its files; "+
-			"copy the install-config to a new directory", dir.Path())
+	if err := checkOurs(dir); err != nil {
+		return nil, err
 	}
 	in, err := loadInputs(dir, opts)
 	if err != nil {
@@ -90,6 +91,22 @@ func newDraft(ctx context.Context, dir *workdir.Snapshot[State], opts Options) (
 	err = in.release.checkReplaces(d.state)
 	d.config, d.state.Release = in.config, in.release
 	return d, err
+}
+
+// checkOurs refuses a directory that holds a cluster's files without our state for them.
+func checkOurs(dir *workdir.Snapshot[State]) error {
+	if workdir.Foreign(dir.Path()) {
+		return fmt.Errorf("openshift-install wrote %q, and Slipway cannot take over its secrets or tell your edits from its files; "+
+			"copy the install-config to a new directory", dir.Path())
+	}
+	if dir.HasState() {
+		return nil
+	}
+	if left := assets.Leftovers(os.DirFS(dir.Path())); len(left) > 0 {
+		return fmt.Errorf("%q holds an earlier cluster's files (%s) without the state in .slipway/, and new secrets would not match them; "+
+			"restore .slipway/, or copy the install-config and your own manifests to a new directory", dir.Path(), strings.Join(left, ", "))
+	}
+	return nil
 }
 
 // continueOrBegin decides whether the directory's cluster goes on or a new one begins.
@@ -147,6 +164,7 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 		Stored:    stored, Now: d.opts.Now, Plan: d.plan, Review: d.review,
 	}
 	if d.opts.filesOnly && assets.UpToDate(ctx, in, os.DirFS(d.opts.Dir)) {
+		slog.Debug("The inputs and the files are as the last create left them.")
 		d.Output = &assets.Output{}
 		return nil
 	}

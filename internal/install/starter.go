@@ -65,6 +65,7 @@ func writeNew(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	workdir.InheritOwner(path)
 	_, err = file.Write(data)
 	if err := cmp.Or(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))

@@ -12,7 +12,7 @@ type Amendment func([]byte) ([]byte, error)
 
 // Amend makes a change of ours both to a secret file as the user left it and to
 // its base, so that the change never counts as an edit. What is generated from
-// then on must include it.
+// then on must include it. It is not for a File with KeepEdits.
 func (p *Plan) Amend(path string, amend Amendment) error {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -58,5 +58,6 @@ func AmendUnmanaged(name string, amend Amendment) error {
 	if err := cmp.Or(err, staged.Sync(), staged.Close()); err != nil {
 		return err
 	}
+	InheritOwner(staged.Name())
 	return os.Rename(staged.Name(), name)
 }

@@ -7,11 +7,29 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // bases holds what we last generated, by path. It is stored as one tar archive, so
 // that a commit syncs one file for all of it.
 type bases map[string][]byte
+
+// editedPrefix marks an entry that is no base, but the last edited version of a File with KeepEdits.
+const editedPrefix = "edited:"
+
+func editedName(path string) string { return editedPrefix + path }
+
+// otherFiles lists the paths that are not manifests.
+func (b bases) otherFiles() []string {
+	var paths []string
+	for name := range b {
+		if path := strings.TrimPrefix(name, editedPrefix); !isManifest(path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
 
 func (b bases) equal(other bases) bool { return maps.EqualFunc(b, other, bytes.Equal) }
 

@@ -63,7 +63,7 @@ func (m *manifestMerge) decideDeleted(l *lineage) {
 		l.merged = l.generated.node()
 		return
 	}
-	if l.options.OnDelete != Required {
+	if !l.options.Required {
 		return
 	}
 	l.merged = l.generated.node()
@@ -75,8 +75,22 @@ func (m *manifestMerge) decideDeleted(l *lineage) {
 
 // restores reports whether an object's absence from the disk is not an edit.
 func (m *manifestMerge) restores(l *lineage) bool {
-	return l.options.OnDelete == WrittenAgain || !slices.Contains(m.listed.dirs, path.Dir(l.base.file.path))
+	return !slices.Contains(m.listed.dirs, path.Dir(l.base.file.path))
 }
+
+// noteMissingDirs tells of each directory that is written again.
+func (m *manifestMerge) noteMissingDirs() {
+	for _, dir := range manifestDirs {
+		lost := func(l *lineage) bool {
+			return l.base != nil && l.mine == nil && l.generated != nil && path.Dir(l.base.file.path) == dir && m.restores(l)
+		}
+		if slices.ContainsFunc(m.family.all, lost) {
+			m.out.notices = append(m.out.notices, dir+"/ was missing, and is written again without any edits or added files that it had.")
+		}
+	}
+}
+
+const retiredFix = "pass --on-conflict=mine to keep it as your own, or --on-conflict=generated to remove it"
 
 // decideRetired handles an object that is no longer generated. If it stays, it is
 // the user's own from now on.
@@ -88,12 +102,11 @@ func (m *manifestMerge) decideRetired(l *lineage) {
 	if m.onConflict == merge.Mine {
 		return
 	}
-	const fix = "pass --on-conflict=mine to keep it as your own, or --on-conflict=generated to remove it"
 	edits := merge.Diff(l.base.node(), l.mine.node())
 	if len(edits) == 0 {
-		m.report(l.mine.object.Error("", fmt.Sprintf("has your comments, and %s is no longer generated", l.key), fix))
+		m.report(l.mine.object.Error("", fmt.Sprintf("has your comments, and %s is no longer generated", l.key), retiredFix))
 	}
 	for _, edit := range edits {
-		m.report(l.mine.object.Error(edit.Field, conflictProblem(edit.Old, edit.New, l.key.String()+" is no longer generated"), fix))
+		m.report(l.mine.object.Error(edit.Field, conflictProblem(edit.Old, edit.New, l.key.String()+" is no longer generated"), retiredFix))
 	}
 }

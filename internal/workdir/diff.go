@@ -110,6 +110,13 @@ func (o *occurrence) version() *version {
 	return v
 }
 
+func (c *content) version(path string) *version {
+	if c == nil {
+		return nil
+	}
+	return &version{path: path, data: c.data}
+}
+
 func (v *version) parse() *yaml.Node {
 	if v.tree == nil {
 		v.tree, _ = parseFile(v.path, v.data) // Merge has reported what cannot be parsed.

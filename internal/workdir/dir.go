@@ -102,12 +102,6 @@ func (s *Snapshot[S]) Path() string { return s.store.root }
 // HasState reports whether anything was ever committed here.
 func (s *Snapshot[S]) HasState() bool { return s.stored.exists() }
 
-// Generated reports whether we have generated path, even if it is gone now.
-func (s *Snapshot[S]) Generated(path string) bool {
-	_, generated := s.stored.bases[path]
-	return generated
-}
-
 // Emptied reports whether files were generated here and none is left, as after
 // "rm -r dir/*".
 func (s *Snapshot[S]) Emptied() bool { return s.store.emptied(s.stored.bases) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -38,7 +39,7 @@ func TestLockNamesItsHolderAndAdmitsReaders(t *testing.T) {
 	dir := f.open()
 	f.check(dir.Save(testState{Secret: "one", Phase: 1}))
 	f.expectEqual(testState{Secret: "one", Phase: 1}, f.snapshot().State)
-	f.expectEqual(true, f.snapshot().Generated(pathA))
+	f.expectEqual(true, f.hasBase(pathA))
 
 	impatient, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -112,4 +113,15 @@ func TestSpentPlanIsRefused(t *testing.T) {
 	f.check(err)
 	f.check(dir.Commit(plan, testState{}))
 	f.expectError(dir.Commit(plan, testState{}), "meanwhile")
+}
+
+func TestLockBelongsToTheDirectorysOwner(t *testing.T) {
+	f := newFixture(t)
+	if err := os.Chown(f.store.root, 1234, 1234); err != nil {
+		t.Skip("only root can give a directory away:", err)
+	}
+	defer f.open().Close()
+	info, err := os.Stat(f.store.path(lockFile))
+	f.check(err)
+	f.expectEqual(uint32(1234), info.Sys().(*syscall.Stat_t).Uid)
 }

@@ -3,6 +3,7 @@ package workdir
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -19,9 +20,26 @@ type disk interface {
 
 type osDisk struct{}
 
-func (osDisk) mkdirAll(path string, mode fs.FileMode) error { return os.MkdirAll(path, mode) }
+func (d osDisk) mkdirAll(path string, mode fs.FileMode) error {
+	if exists(path) {
+		return nil
+	}
+	if err := d.mkdirAll(filepath.Dir(path), mode); err != nil {
+		return err
+	}
+	return mkdir(path, mode)
+}
+
+func mkdir(path string, mode fs.FileMode) error {
+	if err := os.Mkdir(path, mode); err != nil {
+		return err
+	}
+	InheritOwner(path)
+	return nil
+}
 
 func (osDisk) write(path string, data []byte, mode fs.FileMode) error {
+	defer InheritOwner(path)
 	return os.WriteFile(path, data, mode)
 }
 

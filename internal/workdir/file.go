@@ -17,49 +17,102 @@ import (
 
 // Merge merges a generated file that is not a manifest with the one on disk, in
 // place of any earlier Merge of that path. Files that a plan does not merge keep
-// their bases.
+// their bases, unless it retires them.
 //
 // JSON, Ignition, YAML and kubeconfig files merge by field, and anything else is a
 // single value. A file that cannot be parsed is an error; conflicts go to Findings.
 func (p *Plan) Merge(file File) (Effective, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	found, err := p.current(file.Path)
+	mine, err := p.userFile(file.Path)
 	if err != nil {
 		return Effective{}, err
 	}
+	if file.KeepEdits && mine.content != nil && len(bytes.TrimSpace(mine.data)) == 0 {
+		// An empty file alone is not taken for a wish: "jq . file > file" leaves one too.
+		if p.onConflict != merge.Generated {
+			return Effective{}, diag.List{errorIn(file.Path, "is empty",
+				"delete it to have it back as the last create left it, or pass --on-conflict=generated to have it without your edits")}
+		}
+		mine.content = nil
+	}
 	base, generatedBefore := p.bases[file.Path]
-	added := found != nil && !generatedBefore
+	added := mine.content != nil && !generatedBefore
 	merged := mergedFile{data: file.Data}
 	switch {
 	case added:
-		merged = mergedFile{data: found.data, edited: true}
-	case found != nil && !bytes.Equal(found.data, base):
-		if merged, err = mergeFile(file, base, found.data, p.onConflict); err != nil {
+		merged = mergedFile{data: mine.data, edited: true, findings: standIn(file.Path)}
+	case mine.content != nil && !bytes.Equal(mine.data, base):
+		if merged, err = mergeFile(file, base, mine.data, p.onConflict); err != nil {
 			return Effective{}, err
 		}
 	}
 
-	out := newOutcome()
-	out.changes[file.Path] = change{content: found.replacement(merged.data, file.Secret)}
-	out.findings = merged.conflicts
-	out.histories = []history{fileHistory(file.Path, base, found, merged.data)}
+	out := p.decideFile(mine, mine.replacement(merged.data, file.Secret))
+	out.findings = merged.findings
 	if !added {
 		out.bases[file.Path] = file.Data
 	}
-	p.files[file.Path] = out
-
-	if merged.edited {
-		return Effective{Path: file.Path, Data: merged.data, Edited: true}, nil
+	if !merged.edited {
+		return Effective{Path: file.Path, Data: file.Data}, nil
 	}
-	return Effective{Path: file.Path, Data: file.Data}, nil
+	if file.KeepEdits {
+		out.bases[editedName(file.Path)] = merged.data
+	}
+	if mine.away {
+		out.notices = []string{fmt.Sprintf("%s was missing, and is written again with your edits. To drop them, %s.", file.Path, discardFix)}
+	}
+	return Effective{Path: file.Path, Data: merged.data, Edited: true}, nil
+}
+
+const discardFix = "empty the file and pass --on-conflict=generated"
+
+// standIn warns of a user's file that keeps an Ignition config of ours from being written.
+func standIn(file string) diag.List {
+	if path.Ext(file) != ".ign" {
+		return nil
+	}
+	return diag.List{warningIn(file, "stands in place of the generated file, so it follows nothing that changes", "to have ours, "+discardFix)}
+}
+
+// userFile is the user's version of a file that is not a manifest. Its content is nil if there is none.
+type userFile struct {
+	path string
+	*content
+	// away says that the file is missing, and that the content is what it last held.
+	away bool
+}
+
+func (p *Plan) userFile(path string) (userFile, error) {
+	found, err := p.current(path)
+	if edited, kept := p.bases[editedName(path)]; kept && found == nil {
+		return userFile{path, &content{edited, privateMode}, true}, err // The edits may hold a secret.
+	}
+	return userFile{path: path, content: found}, err
+}
+
+// decideFile records what becomes of a file, which has no base until the caller gives it one.
+func (p *Plan) decideFile(mine userFile, next *content) *outcome {
+	out := newOutcome()
+	out.changes[mine.path] = change{content: next, bases: []string{editedName(mine.path)}}
+	past := history{disk: mine.version(mine.path), next: next.version(mine.path)}
+	// Moving a file away is no edit.
+	if base, generated := p.bases[mine.path]; generated && mine.content != nil {
+		past.base = &version{path: mine.path, data: base}
+	}
+	out.histories = []history{past}
+	if mine.away {
+		out.histories = []history{{base: past.base, disk: past.disk, next: past.disk}, {next: past.next}}
+	}
+	p.files[mine.path] = out
+	return out
 }
 
 type mergedFile struct {
 	data []byte
 	// edited says that data is more than a reformatting of what was generated.
-	edited    bool
-	conflicts diag.List
+	edited   bool
+	findings diag.List
 }
 
 func mergeFile(file File, base, mine []byte, onConflict merge.Resolution) (mergedFile, error) {
@@ -74,7 +127,7 @@ func mergeFile(file File, base, mine []byte, onConflict merge.Resolution) (merge
 		return mergedFile{}, err
 	}
 	tree, conflicts := merge.Merge(baseTree, myTree, generatedTree, onConflict)
-	merged := mergedFile{data: mine, conflicts: conflictFindings(file.Path, conflicts)}
+	merged := mergedFile{data: mine, findings: conflictFindings(file.Path, conflicts)}
 	switch {
 	case merge.Equal(tree, myTree):
 	case isOpaque(file.Path):
@@ -84,18 +137,6 @@ func mergeFile(file File, base, mine []byte, onConflict merge.Resolution) (merge
 	}
 	merged.edited = !merge.Equal(tree, generatedTree) || commented(file.Path, file.Data, merged.data)
 	return merged, err
-}
-
-// fileHistory leaves out the base of a missing file, because moving one away is no edit.
-func fileHistory(path string, base []byte, found *content, next []byte) history {
-	past := history{next: &version{path: path, data: next}}
-	if found != nil {
-		past.disk = &version{path: path, data: found.data}
-		if base != nil {
-			past.base = &version{path: path, data: base}
-		}
-	}
-	return past
 }
 
 // differs reports whether a file has been edited, and not just reformatted.

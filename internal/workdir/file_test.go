@@ -100,8 +100,8 @@ func TestAnEarlierTargetKeepsLaterBases(t *testing.T) {
 	f.create(manifest, file("bootstrap.ign", `{"a":1}`))
 	f.write("bootstrap.ign", `{"a":1,"mine":1}`)
 	f.create(file(pathA, objectA("new", "old")))
-	if snapshot := f.snapshot(); !snapshot.Generated("bootstrap.ign") || snapshot.Generated("worker.ign") {
-		t.Error("Generated is wrong")
+	if !f.hasBase("bootstrap.ign") {
+		t.Error("the base is gone")
 	}
 	f.create(manifest, file("bootstrap.ign", `{"a":2}`))
 	f.expectEqual(`{"a":2,"mine":1}`, f.read("bootstrap.ign"))

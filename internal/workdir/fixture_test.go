@@ -149,6 +149,12 @@ func (f fixture) snapshot() *Snapshot[testState] {
 	return snapshot
 }
 
+func (f fixture) hasBase(path string) bool {
+	f.t.Helper()
+	_, generated := f.snapshot().stored.bases[path]
+	return generated
+}
+
 func (f fixture) read(path string) string {
 	f.t.Helper()
 	data, err := os.ReadFile(f.store.path(path))

@@ -56,16 +56,16 @@ func (p *Plan) clear(file string, keep bool) {
 }
 
 func (p *Plan) clearOtherFiles() error {
-	for _, file := range p.bases.paths() {
-		if isManifest(file) {
-			continue
-		}
-		found, err := p.onDisk(file)
-		if err != nil {
+	for _, file := range p.bases.otherFiles() {
+		base, generated := p.bases[file]
+		mine, err := p.userFile(file)
+		switch {
+		case err != nil:
 			return err
-		}
-		if found != nil {
-			p.clear(file, file == metadataFile || within(file, authDir) || differs(file, p.bases[file], found.data))
+		case mine.away:
+			p.fresh.changes[path.Join(p.archive, file)] = change{content: mine.content}
+		case mine.content != nil && generated:
+			p.clear(file, file == metadataFile || within(file, authDir) || differs(file, base, mine.data))
 		}
 	}
 	return nil

@@ -56,7 +56,7 @@ func TestFreshStart(t *testing.T) {
 	f.expectEqual(want, f.visible())
 	f.expectEqual(privateDirMode, f.mode("previous-old"))
 	f.expectEqual(privateMode, f.mode("previous-old/"+passwordPath))
-	f.expectEqual(false, f.snapshot().Generated("worker.ign"))
+	f.expectEqual(false, f.hasBase("worker.ign"))
 	f.expectEqual("two", f.snapshot().State.Secret)
 	f.expectEqual("one", fixture{t, newStore(f.store.path("previous-old"))}.snapshot().State.Secret)
 }

@@ -65,7 +65,7 @@ func retryWhileBusy(ctx context.Context, try func() error) error {
 }
 
 func (s store) tryLock(command string) (*lock, error) {
-	if err := os.Mkdir(s.path(stateDir), privateDirMode); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := mkdir(s.path(stateDir), privateDirMode); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, s.failed("create", stateDir, err)
 	}
 	file, err := os.OpenFile(s.path(lockFile), os.O_RDWR|os.O_CREATE, privateMode)
@@ -75,6 +75,7 @@ func (s store) tryLock(command string) (*lock, error) {
 	if err != nil {
 		return nil, s.failed("create", lockFile, err)
 	}
+	InheritOwner(file.Name())
 	if err := s.acquire(file); err != nil {
 		file.Close()
 		return nil, err

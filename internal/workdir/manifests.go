@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"go.yaml.in/yaml/v4"
-
 	"slipway/internal/diag"
 	"slipway/internal/document"
-	"slipway/internal/merge"
 )
 
 // Manifest is an effective manifest file.
@@ -24,8 +21,6 @@ type Manifest struct {
 type Manifests struct {
 	// Files are in the order of their paths, and include those that the user added.
 	Files []Manifest
-
-	lineages map[document.Key]*lineage
 }
 
 // Objects returns the objects of all the files.
@@ -35,34 +30,6 @@ func (m *Manifests) Objects() document.Set {
 		objects = append(objects, file.Objects...)
 	}
 	return objects
-}
-
-// FieldEdit compares one field of an object on disk with its base.
-type FieldEdit struct {
-	// Edited is true if the user changed, added or removed the field, or set it in
-	// an object of their own.
-	Edited bool
-	// Base is what we last generated and Disk what the file held before this plan.
-	// Each is the text of a scalar, and empty for anything else.
-	Base, Disk string
-}
-
-// Field tells what the user did to a generated object's field, given as a path of
-// mapping keys. To let an edited value stay without a conflict, generate Base again.
-func (m *Manifests) Field(key document.Key, path ...string) FieldEdit {
-	l := m.lineages[key]
-	if l == nil {
-		return FieldEdit{}
-	}
-	base, disk := merge.At(l.base.node(), path...), merge.At(l.mine.node(), path...)
-	return FieldEdit{Edited: l.mine != nil && !merge.Equal(base, disk), Base: text(base), Disk: text(disk)}
-}
-
-func text(node *yaml.Node) string {
-	if node == nil || document.IsNull(node) {
-		return ""
-	}
-	return node.Value
 }
 
 // MergeManifests merges all generated manifests with the files in manifests/,
@@ -95,12 +62,13 @@ func (p *Plan) MergeManifests(generated []File) (*Manifests, error) {
 
 	m := manifestMerge{Plan: p, family: family, out: newOutcome()}
 	m.out.findings = slices.Clone(p.listed.strays)
+	m.noteMissingDirs()
 	if err := m.run(files); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(m.effective, func(a, b Manifest) int { return cmp.Compare(a.Path, b.Path) })
 	p.manifests = m.out
-	return &Manifests{Files: m.effective, lineages: family.byKey}, nil
+	return &Manifests{Files: m.effective}, nil
 }
 
 func (p *Plan) addGenerated(family *family, files []File) error {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"slipway/internal/diag"
-	"slipway/internal/document"
 	"slipway/internal/merge"
 )
 
@@ -192,17 +191,11 @@ func effectiveTree(manifests *Manifests) tree {
 	return files
 }
 
-func TestDeletionPolicies(t *testing.T) {
+func TestRequiredManifest(t *testing.T) {
 	f := newFixture(t)
-	required, again := file(pathA, objectA("old", "old")), file(pathB, objectB("old", "old"))
-	required.OnDelete, again.OnDelete = Required, WrittenAgain
-	files := []File{required, again}
+	files := []File{{Path: pathA, Data: []byte(objectA("old", "old")), Required: true}}
 	f.create(files...)
 	want := f.visible()
-
-	f.remove(pathB)
-	f.create(files...)
-	f.expectEqual(want, f.visible())
 
 	f.remove(pathA)
 	f.refuse(run{files: files, onConflict: merge.Mine}, "manifests/a.yaml: ConfigMap a was deleted, but the cluster cannot boot without it")
@@ -275,10 +268,6 @@ func TestMergingAgainReplacesTheFirstResult(t *testing.T) {
 	first, err := plan.MergeManifests([]File{file(pathA, objectA("derived", "new")), file(pathB, objectB("old", "old")), file(pathC, object("c", "p: 1"))})
 	f.check(err)
 	f.expectError(plan.Findings().Err(), "data.p")
-	key := document.Key{Kind: "ConfigMap", Name: "a"}
-	f.expectEqual(FieldEdit{Edited: true, Base: "old", Disk: "typed"}, first.Field(key, "data", "p"))
-	f.expectEqual(FieldEdit{Base: "old", Disk: "old"}, first.Field(key, "data", "q"))
-	f.expectEqual(FieldEdit{}, first.Field(key, "spec", "absent"))
 
 	second, err := plan.MergeManifests([]File{file(pathA, objectA("old", "new")), file(pathB, objectB("old", "old"))})
 	f.check(err)

@@ -3,6 +3,7 @@ package workdir
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"slipway/internal/diag"
@@ -16,22 +17,12 @@ type File struct {
 	Data []byte
 	// Secret files are for their owner only.
 	Secret bool
-	// OnDelete is for manifests. Any other file is always written again.
-	OnDelete Deletion
+	// Required makes it an error to delete a manifest, which otherwise stays deleted.
+	// Any other file is written again, as is a whole directory of manifests.
+	Required bool
+	// KeepEdits makes a file other than a manifest come back with the edits that it had.
+	KeepEdits bool
 }
-
-// Deletion says what it means when the user has deleted a generated manifest.
-// When its whole directory is missing, it is written again regardless.
-type Deletion int
-
-const (
-	// StaysDeleted respects the deletion.
-	StaysDeleted Deletion = iota
-	// Required makes the deletion an error that names the file.
-	Required
-	// WrittenAgain brings the file back.
-	WrittenAgain
-)
 
 // Effective is a file with the user's edits: what later steps must read.
 type Effective struct {
@@ -71,6 +62,7 @@ type outcome struct {
 	changes   map[string]change
 	bases     bases
 	findings  diag.List
+	notices   []string
 	histories []history
 }
 
@@ -101,6 +93,17 @@ func (p *Plan) Findings() diag.List {
 		findings = append(findings, outcome.findings...)
 	}
 	return findings
+}
+
+// Notices tell, a sentence each, what a commit of the plan does that may come as a surprise.
+func (p *Plan) Notices() []string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	var notices []string
+	for _, outcome := range p.outcomes() {
+		notices = append(notices, outcome.notices...)
+	}
+	return notices
 }
 
 // Archive returns the directory to which a fresh start moves the old files. It is
@@ -161,13 +164,13 @@ func (p *Plan) writes() []write {
 	return writes
 }
 
-// nextBases keeps the base of every file that this plan has not generated, unless
-// it is a manifest that the latest MergeManifests left out.
+// nextBases keeps the bases of the files on which this plan has not decided.
 func (p *Plan) nextBases() bases {
 	next := bases{}
-	for path, data := range p.bases {
-		if p.manifests == nil || !isManifest(path) {
-			next[path] = data
+	for name, data := range p.bases {
+		path := strings.TrimPrefix(name, editedPrefix)
+		if decided := p.files[path] != nil || p.manifests != nil && isManifest(path); !decided {
+			next[name] = data
 		}
 	}
 	for _, outcome := range p.outcomes() {

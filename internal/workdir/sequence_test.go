@@ -255,7 +255,7 @@ func (w *world) isShadowed(name string) bool {
 		return false
 	}
 	objects, _ := document.Parse(path, []byte(w.read(path)))
-	return !w.snapshot().Generated(path) && !slices.ContainsFunc(objects, func(o *document.Object) bool { return w.base[o.Name] != nil })
+	return !w.hasBase(path) && !slices.ContainsFunc(objects, func(o *document.Object) bool { return w.base[o.Name] != nil })
 }
 
 func (w *world) expectDisk() {
