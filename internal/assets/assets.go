@@ -112,7 +112,8 @@ func newSteps(in Input) steps {
 	s.manifests = graph.From3("manifests", shared, s.kubeadmin, s.pointers, in.manifests)
 	s.checked = graph.From2("checks", shared, s.manifests, in.check)
 
-	s.certified = graph.From("platform certificates", s.checked, in.platformCertificates)
+	keys := graph.From("platform keys", config, in.platformKeys)
+	s.certified = graph.From2("platform certificates", s.checked, keys, in.platformCertificates)
 	s.share = graph.From("platform bootstrap", s.certified, in.platformBootstrap)
 	s.bootstrapIgn = graph.From2(IgnitionPath(Bootstrap), s.share, s.manifests, in.bootstrapIgnition)
 	s.kubeconfig = graph.From(KubeconfigPath, s.share, in.kubeconfig)
@@ -137,6 +138,9 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 	in.merged = &recorder{files: map[string][]byte{}}
 	s := newSteps(in)
 	if err := graph.Run(ctx, s.targets[in.Target]); err != nil {
+		return nil, err
+	}
+	if err := in.Plan.RetireOthers(); err != nil {
 		return nil, err
 	}
 	kubeadmin, pointers, manifests := s.kubeadmin.Result(), s.pointers.Result(), s.manifests.Result()

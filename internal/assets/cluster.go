@@ -2,6 +2,7 @@ package assets
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"strings"
 
@@ -52,13 +53,22 @@ func (in Input) sharedCertificates(ctx context.Context, cluster platform.Cluster
 	return cluster, err
 }
 
-func (in Input) platformCertificates(ctx context.Context, checked checkedCluster) (platform.Cluster, error) {
+func (in Input) platformKeys(ctx context.Context, cluster platform.Cluster) (pki.Set, error) {
+	var specs []pki.Spec
+	if slow, ok := in.Platform.(platform.SlowKeys); ok {
+		specs = slow.Keys(cluster.Config)
+	}
+	return cluster.PKI.WithKeys(ctx, specs)
+}
+
+func (in Input) platformCertificates(ctx context.Context, checked checkedCluster, keys pki.Set) (platform.Cluster, error) {
 	cluster := checked.Cluster
+	maps.Copy(keys, cluster.PKI)
 	specs, err := in.Platform.Certificates(cluster)
 	if err != nil {
 		return cluster, err
 	}
-	cluster.PKI, err = cluster.PKI.Ensure(ctx, specs, in.Now)
+	cluster.PKI, err = keys.Ensure(ctx, specs, in.Now)
 	return cluster, err
 }
 

@@ -16,65 +16,73 @@ import (
 // missing and re-issues a certificate that no longer matches its spec, but
 // never replaces a key. A signer may come from the specs or from the set.
 func (s Set) Ensure(ctx context.Context, specs []Spec, now time.Time) (Set, error) {
-	next := Set{}
-	maps.Copy(next, s)
-	if err := next.makeKeys(ctx, specs); err != nil {
+	next, err := s.WithKeys(ctx, specs)
+	if err != nil {
 		return nil, err
 	}
 	for _, authorities := range []bool{true, false} {
-		for _, spec := range specs {
-			if spec.Lifetime == 0 || (spec.Signer == "") != authorities {
-				continue
-			}
-			if err := next.certify(spec, now); err != nil {
-				return nil, fmt.Errorf("cannot issue the certificate %s: %w", spec.Name, err)
-			}
+		wanted := slices.DeleteFunc(slices.Clone(specs), func(spec Spec) bool { return spec.Lifetime == 0 || (spec.Signer == "") != authorities })
+		if err := next.fill(ctx, wanted, func(spec Spec) (Pair, error) { return next.certify(spec, now) }); err != nil {
+			return nil, err
 		}
 	}
 	return next, nil
 }
 
-func (s Set) makeKeys(ctx context.Context, specs []Spec) error {
+// WithKeys returns a copy of the set with a key for each spec. It is the slow part of Ensure.
+func (s Set) WithKeys(ctx context.Context, specs []Spec) (Set, error) {
+	next := Set{}
+	maps.Copy(next, s)
 	missing := slices.DeleteFunc(slices.Clone(specs), func(spec Spec) bool { return s[spec.Name].Key != nil })
-	keys := make([][]byte, len(missing))
+	return next, next.fill(ctx, missing, func(spec Spec) (Pair, error) {
+		key, err := newKey(spec.Key)
+		return Pair{Key: key}, err
+	})
+}
+
+// fill makes the specs' pairs side by side, and only then changes the set.
+func (s Set) fill(ctx context.Context, specs []Spec, pairFor func(Spec) (Pair, error)) error {
+	pairs := make([]Pair, len(specs))
 	var group errgroup.Group
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for i, spec := range missing {
+	for i, spec := range specs {
 		group.Go(func() (err error) {
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			keys[i], err = newKey(spec.Key)
+			pairs[i], err = pairFor(spec)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	for i, spec := range missing {
-		s[spec.Name] = Pair{Key: keys[i]}
+	for i, spec := range specs {
+		s[spec.Name] = pairs[i]
 	}
 	return nil
 }
 
-func (s Set) certify(spec Spec, now time.Time) (err error) {
-	pair := s[spec.Name]
+func (s Set) certify(spec Spec, now time.Time) (pair Pair, err error) {
+	pair = s[spec.Name]
 	var issuer *x509.Certificate
 	if spec.Signer != "" {
 		if issuer, err = s[spec.Signer].Certificate(); err != nil {
-			return fmt.Errorf("its signer %s has no certificate", spec.Signer)
+			return pair, fmt.Errorf("cannot issue the certificate %s: its signer %s has no certificate", spec.Name, spec.Signer)
 		}
 	}
 	if spec.satisfiedBy(pair, issuer) {
-		return nil
+		return pair, nil
 	}
 	if template := spec.template(now); issuer == nil {
 		pair.Cert, err = sign(template, template, pair, pair)
 	} else {
 		pair.Cert, err = sign(template, issuer, pair, s[spec.Signer])
 	}
-	s[spec.Name] = pair
-	return err
+	if err != nil {
+		return pair, fmt.Errorf("cannot issue the certificate %s: %w", spec.Name, err)
+	}
+	return pair, nil
 }
 
 // Bundle joins the certificates of the named pairs.

@@ -60,6 +60,12 @@ type Platform interface {
 	Bootstrap(cluster Cluster) (Bootstrap, error)
 }
 
+// SlowKeys is a Platform whose keys take so long to make that they are begun while the manifests are.
+type SlowKeys interface {
+	// Keys foretells what Certificates will list. Only the names and key types count.
+	Keys(config *installconfig.Config) []pki.Spec
+}
+
 // Bootstrap is a platform's share of the assets that boot a cluster.
 type Bootstrap struct {
 	// Ignition is bootstrap.ign, apart from the manifests.

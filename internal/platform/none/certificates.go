@@ -4,6 +4,7 @@ import (
 	"crypto/x509"
 	"time"
 
+	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/pki"
 	"slipway/internal/platform"
@@ -28,14 +29,24 @@ const (
 	bootstrapSSH   = "bootstrap-ssh"
 )
 
-// Certificates lists OpenShift's PKI. A key is RSA where an operator goes on
-// signing with it, since they can sign with nothing else, and where software
-// outside the cluster reads it.
+// Certificates are for the networks as the user left them.
 func (Platform) Certificates(cluster platform.Cluster) ([]pki.Spec, error) {
 	network, err := manifests.EffectiveNetwork(cluster.Documents)
 	if err != nil {
 		return nil, err
 	}
+	return certificates(cluster.Config, network), nil
+}
+
+// Keys implements platform.SlowKeys.
+func (Platform) Keys(config *installconfig.Config) []pki.Spec {
+	return certificates(config, manifests.Starting(config).Network)
+}
+
+// certificates lists OpenShift's PKI. A key is RSA where an operator goes on
+// signing with it, since they can sign with nothing else, and where software
+// outside the cluster reads it.
+func certificates(config *installconfig.Config, network manifests.Network) []pki.Spec {
 	const machineConfigOperator = "openshift-machine-config-operator"
 	var (
 		admin        = subject{"system:admin", []string{"system:masters"}}
@@ -62,8 +73,8 @@ func (Platform) Certificates(cluster platform.Cluster) ([]pki.Spec, error) {
 		pki.Authority(serviceNetworkSigner, pki.RSA, pki.TenYears),
 		serving("kube-apiserver-service-network-server", serviceNetworkSigner, serviceNames(network)...),
 		pki.Authority(loadBalancerSigner, pki.RSA, pki.TenYears),
-		serving("kube-apiserver-lb-server", loadBalancerSigner, manifests.APIHost(cluster.Config)),
-		serving("kube-apiserver-internal-lb-server", loadBalancerSigner, manifests.InternalAPIHost(cluster.Config)),
+		serving("kube-apiserver-lb-server", loadBalancerSigner, manifests.APIHost(config)),
+		serving("kube-apiserver-internal-lb-server", loadBalancerSigner, manifests.InternalAPIHost(config)),
 
 		pki.Authority(toKubeletSigner, pki.RSA, pki.Year),
 		apiServer.client("kube-apiserver-to-kubelet-client", toKubeletSigner, pki.Year),
@@ -80,7 +91,7 @@ func (Platform) Certificates(cluster platform.Cluster) ([]pki.Spec, error) {
 		journal.peer("journal-gatewayd", pki.RootCA),
 		{Name: serviceAccount, Key: pki.RSA},
 		{Name: bootstrapSSH, Key: pki.ECDSA},
-	}, nil
+	}
 }
 
 // subject is who a certificate's holder is to Kubernetes.
