@@ -2,6 +2,7 @@ package install
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"slipway/internal/assets"
 	"slipway/internal/manifests"
+	"slipway/internal/merge"
 	"slipway/internal/pki"
 )
 
@@ -201,4 +203,41 @@ func TestFilesWithSecretsAreForTheirOwnerOnly(t *testing.T) {
 			t.Errorf("%s has mode %s", name, info.Mode())
 		}
 	}
+}
+
+func TestEmptyManifests(t *testing.T) {
+	s := newSite(t, oneWorker)
+	s.write("openshift/chrony.yaml", "\n")
+	s.create(assets.Manifests)
+	s.contains(s.log.String(), "openshift/chrony.yaml: is empty")
+
+	generated := s.read(manifests.InfrastructurePath)
+	for _, text := range []string{strings.Replace(generated, "name: cluster", "name: other", 1), ""} {
+		s.write(manifests.InfrastructurePath, text)
+		err := s.try(assets.Manifests, merge.Refuse)
+		s.contains(fmt.Sprint(err), "Infrastructure cluster was deleted")
+		s.lacks(fmt.Sprint(err), "config-2.yml", "overwrite")
+	}
+	s.check(s.try(assets.Manifests, merge.Generated))
+	s.contains(s.read(manifests.InfrastructurePath), generated)
+}
+
+func TestReplacingOursWithACopyIsAnnounced(t *testing.T) {
+	s := newSite(t, oneWorker)
+	s.create(assets.Manifests)
+	s.write("manifests/mine.yaml", s.read(schedulerFile))
+	s.create(assets.Manifests)
+	s.contains(s.log.String(), schedulerFile+" is removed, because your manifests/mine.yaml")
+}
+
+func TestDiffShowsEditsBeforeAFreshStart(t *testing.T) {
+	s := newSite(t, oneWorker)
+	s.create(assets.Manifests)
+	s.replace(schedulerFile, "false", "true")
+	s.replace("openshift/99_kubeadmin-password-secret.yaml", "\ndata:", "\nstringData: {note: hunter2}\ndata:")
+	s.replace(configFile, "demo", "other")
+	changes, err := Diff(t.Context(), s.Options)
+	s.check(err)
+	s.contains(changes.String(), "spec.mastersSchedulable: false -> true", "stringData", "would begin a new cluster")
+	s.lacks(changes.String(), "hunter2")
 }

@@ -41,7 +41,9 @@ func (m *manifestMerge) decide(l *lineage) {
 	case l.mine == nil:
 		m.decideDeleted(l)
 	case len(l.copies) > 0 && l.atHome() && !l.mine.differsFrom(l.base):
-		return // The user has added their own, so ours goes.
+		m.out.notices = append(m.out.notices, fmt.Sprintf("%s is removed, because your %s defines %s in its place.",
+			l.mine.file.path, l.copies[0].file.path, l.key))
+		return
 	case l.generated == nil:
 		m.decideRetired(l)
 	default:
@@ -59,18 +61,19 @@ func (m *manifestMerge) decide(l *lineage) {
 }
 
 func (m *manifestMerge) decideDeleted(l *lineage) {
-	if m.restores(l) {
+	if m.restores(l) || l.options.Required {
 		l.merged = l.generated.node()
-		return
 	}
-	if !l.options.Required {
-		return
-	}
-	l.merged = l.generated.node()
-	if m.onConflict != merge.Generated {
+	if m.refusesDeletion(l) {
 		m.report(errorIn(l.base.file.path, fmt.Sprintf("%s was deleted, but the cluster cannot boot without it", l.key),
 			"put it back, or pass --on-conflict=generated to have it written again"))
 	}
+}
+
+// refusesDeletion reports whether an object's absence stops the commit. The generated
+// one stands in meanwhile, under its own name, so that the other checks can go on.
+func (m *manifestMerge) refusesDeletion(l *lineage) bool {
+	return l.base != nil && l.mine == nil && l.options.Required && !m.restores(l) && m.onConflict != merge.Generated
 }
 
 // restores reports whether an object's absence from the disk is not an edit.

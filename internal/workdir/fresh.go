@@ -49,6 +49,9 @@ func (p *Plan) clear(file string, keep bool) {
 	old := &version{path: file, data: found.data}
 	past := history{base: old, disk: old}
 	if keep {
+		if base, generated := p.bases[file]; generated {
+			past.base = &version{path: file, data: base}
+		}
 		past.next = &version{path: path.Join(p.archive, file), data: found.data}
 		p.fresh.changes[past.next.path] = change{content: found}
 	}

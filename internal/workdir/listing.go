@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,6 +34,9 @@ type manifest struct {
 	objects  document.Set
 	findings diag.List
 }
+
+// blank is true of what a failed "command > file" leaves.
+func (m *manifest) blank() bool { return len(bytes.TrimSpace(m.data)) == 0 }
 
 // listing is what the manifest directories hold.
 type listing struct {

@@ -18,6 +18,12 @@ func (m *manifestMerge) place(files []*manifest) error {
 	var arriving []*lineage
 	for _, file := range files {
 		tracked := m.family.tracked(file)
+		if file.blank() && m.awaited(file.path) {
+			continue
+		}
+		if file.blank() {
+			m.report(warningIn(file.path, "is empty, so it installs nothing", "write it again, or remove it"))
+		}
 		if vacated(file, tracked) {
 			m.out.changes[file.path] = change{bases: basePaths(tracked)}
 			continue
@@ -43,6 +49,13 @@ func (m *manifestMerge) place(files []*manifest) error {
 	return nil
 }
 
+// awaited reports whether a deleted object is about to be written to a path again.
+func (m *manifestMerge) awaited(path string) bool {
+	return slices.ContainsFunc(m.family.all, func(l *lineage) bool {
+		return l.base != nil && l.mine == nil && l.merged != nil && l.generated.file.path == path
+	})
+}
+
 // vacated reports whether a file loses all that it holds. The comments of a lone
 // object go with it; those among several objects keep their file.
 func vacated(file *manifest, tracked []*lineage) bool {
@@ -61,7 +74,7 @@ func (l *lineage) moves() bool {
 // arrive gives a file to an object that is new, restored or moving.
 func (m *manifestMerge) arrive(l *lineage) error {
 	destination := l.generated.file.path
-	if occupant := m.kept[destination]; occupant != nil {
+	if occupant := m.kept[destination]; occupant != nil && !m.refusesDeletion(l) {
 		if _, wasOurs := m.bases[destination]; l.base == nil && !wasOurs && len(m.family.tracked(occupant)) == 0 {
 			delete(m.out.bases, destination)
 			m.report(warningIn(destination, fmt.Sprintf("stands in place of the generated %s", l.key), "rename it if you want both"))
