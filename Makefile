@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build test lint bench bench-local bench-directory
+.PHONY: build test lint bench bench-local
 
 # Both programs, side by side in bin/.
 build:

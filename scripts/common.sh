@@ -4,9 +4,10 @@
 export CGO_ENABLED=0
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/slipway-tools
 
-# as_root runs a command as root, with our PATH.
+# as_root runs a command as root, with our PATH and our way to the network.
 as_root() {
-  if ((EUID == 0)); then "$@"; else sudo env "PATH=$PATH:/usr/sbin" "$@"; fi
+  local kept=http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY,GOPROXY,SLIPWAY_HOME,CI
+  if ((EUID == 0)); then "$@"; else sudo "--preserve-env=$kept" env "PATH=$PATH:/usr/sbin" "$@"; fi
 }
 
 # need_debian installs the Debian packages that are missing.
@@ -17,12 +18,14 @@ need_debian() {
   done
   ((${#missing[@]})) || return 0
   as_root apt-get update -qq
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-remove --no-install-recommends "${missing[@]}"
 }
 
 # need_local_clusters installs what "slipway create cluster" needs on the platform local.
 need_local_clusters() {
-  need_debian runc mmdebstrap debian-archive-keyring ca-certificates
+  # Docker's packages bring a runc of their own, which Debian's would displace.
+  PATH=$PATH:/usr/sbin command -v runc >/dev/null || need_debian runc
+  need_debian mmdebstrap debian-archive-keyring ca-certificates
 }
 
 # need_conda installs NAME=VERSION packages from conda-forge, once, and puts their programs on PATH.

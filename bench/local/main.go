@@ -51,7 +51,7 @@ func compare(ctx context.Context, runs int) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%s  Slipway's own processes peak at %.0f MiB a node (resident, etcd aside)\n", s, peak/float64(s.masters+s.workers))
+		fmt.Printf("%s  Slipway's own processes peak at %.0f MiB a node (their total PSS, etcd aside, over the nodes)\n", s, peak/float64(s.masters+s.workers))
 
 		var ours, theirs []time.Duration
 		for range runs {

@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"slipway/internal/assets"
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
+	"slipway/internal/workdir"
 )
 
 // ClusterOptions are those of "create cluster".
@@ -69,7 +72,7 @@ func (c *creation) makeAssets(ctx context.Context) error {
 			Cluster: made.Cluster, InstallDir: installDir, Ignition: made.Ignition,
 			Bootstrapped: c.dir.State.InfraID == made.Cluster.InfraID && c.dir.State.Progress.BootstrapComplete,
 		}
-		return cmp.Or(CheckCanFinish(made.Cluster), c.provisioner.Preflight(ctx), c.provisioner.Admit(ctx, c.order))
+		return cmp.Or(CheckCanFinish(made.Cluster), c.provisioner.Preflight(ctx), checkNotCopy(ctx, c.provisioner, &c.dir.Snapshot), c.provisioner.Admit(ctx, c.order))
 	})
 	return err
 }
@@ -108,6 +111,29 @@ func (c *creation) awaitInstall(ctx context.Context) error {
 		return err
 	}
 	return advance(c.dir, func(p *Progress) { p.InstallComplete = true })
+}
+
+// checkNotCopy keeps a copy of an install directory from acting on the original's cluster. A directory that was moved may.
+func checkNotCopy(ctx context.Context, provisioner platform.Provisioner, dir *workdir.Snapshot[State]) error {
+	if !dir.State.Progress.Live() {
+		return nil
+	}
+	listings, _ := provisioner.List(ctx) // What cannot be listed has no original to protect.
+	i := slices.IndexFunc(listings, func(listing platform.Listing) bool { return listing.InfraID == dir.State.InfraID })
+	if i < 0 {
+		return nil
+	}
+	original := listings[i].InstallDir
+	here, _ := os.Stat(dir.Path())
+	there, err := os.Stat(original)
+	if err != nil || os.SameFile(here, there) {
+		return nil
+	}
+	if other, err := workdir.Read[State](ctx, original); err == nil && other.State.Identity == dir.State.Identity {
+		return fmt.Errorf("%q is a copy of %q, whose cluster %s exists; act on it from there, "+
+			"or for a second cluster copy only the install-config and your own manifests", dir.Path(), original, dir.State.InfraID)
+	}
+	return nil
 }
 
 // advance records that a phase was reached.

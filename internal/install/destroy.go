@@ -117,6 +117,9 @@ func openCluster(ctx context.Context, path, command string) (*Dir, platform.Prov
 	if !dir.HasState() {
 		err = noCluster(path)
 	}
+	if err == nil {
+		err = checkNotCopy(ctx, provisioner, &dir.Snapshot)
+	}
 	if err != nil {
 		dir.Close()
 		return nil, nil, err

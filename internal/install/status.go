@@ -16,6 +16,7 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/kube"
 	"slipway/internal/platform"
+	"slipway/internal/wait"
 	"slipway/internal/workdir"
 )
 
@@ -37,6 +38,8 @@ type APIStatus struct {
 	URL string `json:"url"`
 	// Problem says why there was no answer.
 	Problem string `json:"problem,omitempty"`
+	// Bootstrap says what a bootstrap that is not complete waits for, or why it failed.
+	Bootstrap string `json:"bootstrap,omitempty"`
 	// Ready tells for each node whether it is.
 	Ready map[string]bool `json:"ready,omitempty"`
 }
@@ -78,7 +81,7 @@ func ReadStatus(ctx context.Context, path string) (*Status, error) {
 		status.Machines = append(status.Machines, machines...)
 	}
 	if state.Progress.Live() || !ours && state.BootstrapDigest != "" {
-		status.API = askAPI(ctx, filepath.Join(path, assets.KubeconfigPath))
+		status.API = askAPI(ctx, filepath.Join(path, assets.KubeconfigPath), state.Progress.BootstrapComplete)
 	}
 	return status, nil
 }
@@ -91,7 +94,7 @@ func readCluster(ctx context.Context, path string) (*workdir.Snapshot[State], er
 	return dir, err
 }
 
-func askAPI(ctx context.Context, kubeconfig string) *APIStatus {
+func askAPI(ctx context.Context, kubeconfig string, bootstrapped bool) *APIStatus {
 	api, err := kube.Open(kubeconfig)
 	if err != nil {
 		return &APIStatus{Problem: err.Error()}
@@ -103,6 +106,9 @@ func askAPI(ctx context.Context, kubeconfig string) *APIStatus {
 		return &APIStatus{URL: api.Server, Problem: err.Error()}
 	}
 	status := &APIStatus{URL: api.Server, Ready: map[string]bool{}}
+	if err := wait.BootstrapComplete(api)(ctx); err != nil && !bootstrapped {
+		status.Bootstrap = err.Error()
+	}
 	for _, node := range nodes.Items {
 		status.Ready[node.Name] = kube.NodeReady(node)
 	}
@@ -137,6 +143,9 @@ func (s *APIStatus) String() string {
 	text := fmt.Sprintf("The API at %s has %d of %d nodes Ready", s.URL, len(s.Ready)-len(notReady), len(s.Ready))
 	if len(notReady) > 0 {
 		text += "; not " + strings.Join(notReady, ", ")
+	}
+	if s.Bootstrap != "" {
+		text += "\nBootstrap is not complete: " + s.Bootstrap
 	}
 	return text
 }

@@ -39,9 +39,7 @@ func WaitForBootstrap(ctx context.Context, path string, timeout time.Duration) e
 	if err := bootstrapComplete.await(ctx, dir, timeout); err != nil {
 		return err
 	}
-	if runsOpenShift(dir.State) {
-		note(ctx, dir, func(p *Progress) { p.BootstrapComplete = true })
-	}
+	note(ctx, dir, func(p *Progress) { p.BootstrapComplete = true })
 	slog.Info("Bootstrap is complete. It is now safe to remove the bootstrap machine.")
 	return nil
 }
@@ -62,6 +60,7 @@ func WaitForInstall(ctx context.Context, path string, timeout time.Duration) err
 			return err
 		}
 	}
+	note(ctx, dir, func(p *Progress) { p.BootstrapComplete, p.InstallComplete = true, true })
 	slog.Info("The cluster is ready.")
 	return announceAccess(path)
 }

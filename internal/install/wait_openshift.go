@@ -48,7 +48,6 @@ func finishOpenShift(ctx context.Context, dir *workdir.Snapshot[State]) error {
 	if err := wait.For(ctx, cluster.Settled()); err != nil {
 		return ExitOperators.Wrap(err)
 	}
-	note(ctx, dir, func(p *Progress) { p.BootstrapComplete, p.InstallComplete = true, true })
 	for _, line := range cluster.MissingNodes(ctx) {
 		slog.Warn(line)
 	}
@@ -96,12 +95,13 @@ func trustIngress(ctx context.Context, dir *workdir.Snapshot[State], cluster ope
 	return nil
 }
 
-// note records how far the user's own machines have come, which only a wait can learn.
+// note records what a wait has learnt, unless a create holds the directory and will learn it too.
 func note(ctx context.Context, dir *workdir.Snapshot[State], reach func(*Progress)) {
 	if !dir.HasState() {
 		return
 	}
-	if err := reopen(ctx, dir, func(locked *Dir) error { return advance(locked, reach) }); err != nil {
+	err := reopen(ctx, dir, func(locked *Dir) error { return advance(locked, reach) })
+	if _, busy := errors.AsType[*workdir.BusyError](err); err != nil && !busy {
 		slog.Warn("Could not record the cluster's progress: " + err.Error())
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"slipway/internal/platform/local"
+	"slipway/internal/platform/local/hub"
 )
 
 func TestManifestThatTheAPIRefuses(t *testing.T) {
@@ -15,6 +18,10 @@ func TestManifestThatTheAPIRefuses(t *testing.T) {
 	const service = "apiVersion: v1\nkind: Service\nmetadata: {name: web, namespace: default}\nspec: {ports: [{port: 80}], clusterIP: 192.0.2.1}\n"
 	c.write("manifests/web.yaml", service)
 	c.fails(c.command("create", "cluster"), 5, "manifests/web.yaml:1:1: cannot create Service default/web")
+	c.fails(c.command("wait-for", "install-complete"), 6, "cannot create Service default/web")
+	if status := c.slipway("status"); !strings.Contains(status, "cannot create Service default/web") {
+		t.Errorf("status printed:\n%s", status)
+	}
 
 	c.write("manifests/web.yaml", strings.Replace(service, "192.0.2.1", "None", 1))
 	c.fails(c.command("create", "cluster"), 1, "destroy cluster")
@@ -26,8 +33,30 @@ func TestManifestThatTheAPIRefuses(t *testing.T) {
 func TestIgnitionThatFails(t *testing.T) {
 	c := newCluster(t, shape{name: "unbootable", masters: 1, workers: 1})
 	c.write("openshift/50-greeting.yaml", strings.Replace(greeting, "/etc/greeting", "/etc/passwd/greeting", 1))
-	c.fails(c.command("create", "cluster"), 5, "Ignition failed in its files stage")
+	c.fails(c.command("create", "cluster"), 5, "/etc/passwd")
 	c.equal("worker-0", string(c.machines()["worker-0"]), "failed")
+	console, err := os.ReadFile(local.DefaultHome().Cluster(c.status().InfraID).Path(hub.DiskOf("worker-0").Console()))
+	if !strings.Contains(string(console), "Ignition failed") || strings.Contains(string(console), "client-key-data") {
+		t.Errorf("the console lacks the failure, or shows a key (%v)", err)
+	}
+}
+
+func TestHomeBehindALinkAndThenDeleted(t *testing.T) {
+	c := newCluster(t, shape{name: "homeless", masters: 1})
+	home := c.path("../home")
+	if err := os.Symlink(os.Getenv("SLIPWAY_HOME"), home); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("SLIPWAY_HOME", home)
+	before := c.host()
+	c.killCreate("for bootstrap to complete", 0)
+	// Running nodes go on writing, so the directory is moved rather than deleted.
+	moved := filepath.Join(home, "moved")
+	t.Cleanup(func() { os.RemoveAll(moved) })
+	if err := os.Rename(string(local.DefaultHome().Cluster(c.status().InfraID)), moved); err != nil {
+		t.Fatal(err)
+	}
+	c.destroyLeaves(before)
 }
 
 func TestUnfitHost(t *testing.T) {

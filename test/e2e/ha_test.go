@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"slipway/internal/platform"
+	"slipway/internal/testutil"
 )
 
 const greeting = `apiVersion: machineconfiguration.openshift.io/v1
@@ -39,6 +40,10 @@ metadata: {name: skiff, namespace: harbour}
 apiVersion: v1
 kind: Namespace
 metadata: {name: harbour}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: default, labels: {berth: "7"}}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -103,6 +108,7 @@ func testObjects(c cluster) {
 	c.equal("Scheduler", get("schedulers", "mastersSchedulable"), "false")
 	c.equal("Network", get("networks", "cidr"), "10.128.0.0/14")
 	c.equal("the user's own kind", c.kubectl("get", "boats", "-A", "-o", "name"), "boat.example.test/skiff")
+	c.equal("an object that existed", get("namespaces", "berth"), "7")
 	c.equal("bootstrap", c.kubectl("get", "-n", "kube-system", "configmap/bootstrap", "-o", "jsonpath={.data}"), `{"status":"complete"}`)
 	c.fails(c.client("kubectl", "patch", "scheduler/cluster", "--type=merge", "-p", `{"spec": {"mastersSchedulable": "yes"}}`), 1, "must be of type boolean")
 
@@ -113,6 +119,7 @@ func testObjects(c cluster) {
 }
 
 func testOC(c cluster) {
+	testutil.Program(c.T, "oc")
 	c.equal("user", c.must(c.client("oc", "auth", "whoami", "-o", "jsonpath={.status.userInfo.username}")), "system:admin")
 	c.eventually("oc explain", func() error {
 		text, err := try(c.client("oc", "explain", "machineconfig.spec.config.storage.files.mode"))
@@ -142,7 +149,7 @@ func testSSH(c cluster) {
 	c.fails(c.command("ssh", "master-0", "--", "ls", "/etc/greeting"), 2, "No such file")
 	c.fails(c.command("ssh", "worker-2"), 1, "it has master-0, master-1, master-2, worker-0, worker-1")
 	c.equal("keys on a worker", c.ssh("worker-0", "find /etc/kubernetes -name '*.key'"), "")
-	c.equal("failed units", c.ssh("master-0", "systemctl --failed --no-legend"), "")
+	c.equal("failed units", c.ssh("master-0", "sudo systemctl --failed --no-legend"), "")
 }
 
 func testCertificates(c cluster) {
@@ -171,6 +178,11 @@ func testSecondCreate(c cluster) {
 	before := describe()
 	c.create()
 	c.equal("the cluster", describe(), before)
+
+	copied := cluster{c.T, c.path("../copy")}
+	c.must(exec.Command("cp", "-a", c.dir, copied.dir))
+	c.fails(copied.command("create", "cluster"), 1, "is a copy of")
+	c.fails(copied.command("destroy", "cluster"), 1, "is a copy of")
 
 	c.configure(shape{name: "ha", masters: 3, workers: 2, connected: true})
 	c.fails(c.command("create", "cluster"), 1, "cannot change")

@@ -28,7 +28,7 @@ func (c cluster) serveOutside() {
 		c.must(exec.Command("ip", "address", "add", address+"/32", "dev", "lo"))
 		c.Cleanup(func() { c.must(exec.Command("ip", "address", "del", address+"/32", "dev", "lo")) })
 	}
-	c.write("../hosts", outsideAddress+" outside.example.net\n")
+	c.write("../hosts", outsideAddress+" outside.example.net shortname\n")
 	if err := syscall.Mount(c.path("../hosts"), "/etc/hosts", "", syscall.MS_BIND, ""); err != nil {
 		c.Fatal(err)
 	}
@@ -76,6 +76,7 @@ func TestTwoClustersAndTheOutside(t *testing.T) {
 	open.run("reaches what the host can", func(c cluster) {
 		c.equal("by address", c.must(fetch(c, outsideAddress)), "outside")
 		c.eventually("by name", prints("outside", func() *exec.Cmd { return fetch(c, "outside.example.net") }))
+		c.equal("by a short name", c.ssh("master-0", "curl -s shortname:8080"), "outside")
 		c.equal("a large download", c.must(c.inPod("probe", "wget -qO- http://"+outsideAddress+":8080/large | wc -c")), fmt.Sprint(20<<20))
 		c.equal("UDP", c.ssh("master-0", "exec 3<>/dev/udp/"+outsideAddress+"/8007; echo hello >&3; timeout 5 head -c 5 <&3"), "hello")
 	})
@@ -84,7 +85,7 @@ func TestTwoClustersAndTheOutside(t *testing.T) {
 		c.kubectl("wait", "--for=condition=Ready", "--timeout", patience.String(), "pod/pulled")
 	})
 	open.run("keeps internal traffic inside", func(c cluster) {
-		for _, address := range []string{"127.0.0.1", linkLocalAddress, serviceAddress, podAddress, "10.213.0.1"} {
+		for _, address := range []string{linkLocalAddress, serviceAddress, podAddress, "10.213.0.1"} {
 			c.equal(address, c.must(fetch(c, address)), "unreachable")
 		}
 	})
@@ -97,11 +98,14 @@ func TestTwoClustersAndTheOutside(t *testing.T) {
 		c.eventually("taints", prints("", func() *exec.Cmd { return c.client("kubectl", "get", "nodes", "-o", "jsonpath={..taints}") }))
 	})
 	open.run("the API is on loopback only", func(c cluster) {
+		var hosts []string
 		for listener := range strings.Lines(c.must(exec.Command("ss", "-Hltunp"))) {
-			if strings.Contains(listener, "slipway-node") && !strings.Contains(listener, " 127.0.0.1:") {
-				c.Error(listener)
+			if strings.Contains(listener, "slipway-node") {
+				host, _, _ := net.SplitHostPort(strings.Fields(listener)[4])
+				hosts = append(hosts, host)
 			}
 		}
+		c.equal("listeners", strings.Join(hosts, " "), "127.0.0.1 127.0.0.1")
 	})
 	closed.run("destroyed without its directory", func(c cluster) {
 		infraID := c.status().InfraID

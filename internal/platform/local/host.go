@@ -61,7 +61,7 @@ func checkRoot() error {
 	case runtime.GOOS != "linux":
 		return errors.New("local clusters need Linux; run Slipway in a Linux virtual machine, or choose another platform")
 	case os.Geteuid() != 0:
-		return errors.New("local clusters need root, to make namespaces and mounts; run the command again with sudo")
+		return errors.New("local clusters need root; run the command again with sudo")
 	default:
 		return nil
 	}

@@ -44,9 +44,9 @@ func inspect(ctx context.Context, dir hub.Dir) (hub.Record, []platform.Machine, 
 			continue
 		}
 		machine := platform.Machine{Name: node.Name, Role: string(node.Role), Address: node.Address, State: platform.Stopped}
-		if boot, started := boots[node.Name]; boot.Failure != "" {
+		if boot := boots[node.Name]; boot.Failure != "" {
 			machine.State, machine.Reason = platform.Failed, boot.Failure
-		} else if started && !boot.Ended {
+		} else if boot.Running() {
 			machine.State = platform.Running
 		}
 		machines = append(machines, machine)

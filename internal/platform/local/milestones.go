@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,7 +29,7 @@ var systemApps = []string{"kube-proxy", "kube-dns"}
 func (Platform) BootstrapComplete(cluster platform.Cluster, api *kube.Client) ([]wait.Condition, error) {
 	w, err := newWatcher(cluster, api)
 	return []wait.Condition{
-		w.condition("the Kubernetes API at "+api.Server, wait.APIAnswers(api)),
+		w.condition("the Kubernetes API at "+api.Server, w.apiAnswers),
 		w.condition("bootstrap to complete", wait.BootstrapComplete(api)),
 	}, err
 }
@@ -72,10 +74,24 @@ func (w watcher) condition(goal string, check func(context.Context) error) wait.
 	}}
 }
 
+// apiAnswers puts the load balancer's way of saying no into words.
+func (w watcher) apiAnswers(ctx context.Context) error {
+	err := wait.APIAnswers(w.api)(ctx)
+	if errors.Is(err, syscall.ECONNRESET) || errors.Is(err, io.EOF) {
+		return errors.New("no master's API server is ready")
+	}
+	return err
+}
+
 func (w watcher) allReady(ctx context.Context) error {
 	boots, err := w.dir.Boots(ctx)
 	if err != nil {
 		return err
+	}
+	if _, bootstrapping := boots[string(plan.Bootstrap)]; bootstrapping {
+		if err := wait.BootstrapComplete(w.api)(ctx); err != nil {
+			return err
+		}
 	}
 	nodes, err := kube.Get[corev1.NodeList](ctx, w.api, kube.Nodes)
 	if err != nil {
@@ -105,7 +121,7 @@ func (w watcher) allReady(ctx context.Context) error {
 // problemOf says what a node lacks. After a restart, the API goes on showing the
 // node and its pods as they last were, so only what was reported in this boot counts.
 func problemOf(name string, boot hub.Boot, nodes []corev1.Node, pods []corev1.Pod) string {
-	if boot.ID == "" || boot.Ended {
+	if !boot.Running() {
 		return "is stopped"
 	}
 	if !slices.ContainsFunc(nodes, func(node corev1.Node) bool {

@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"slipway/internal/platform"
 	"slipway/internal/platform/local/hub"
+	"slipway/internal/platform/local/image"
 	"slipway/internal/platform/local/plan"
 	"slipway/internal/platform/local/seed"
 )
@@ -35,7 +37,7 @@ func recordOf(order platform.Order) (hub.Record, error) {
 }
 
 // Admit refuses changes that existing nodes cannot follow. It never replaces nodes instead: they may hold data.
-func (Platform) Admit(_ context.Context, order platform.Order) error {
+func (Platform) Admit(ctx context.Context, order platform.Order) error {
 	dir, errDir := dirOf(order.Cluster)
 	wanted, errRecord := recordOf(order)
 	if err := errors.Join(errDir, errRecord); err != nil {
@@ -46,16 +48,23 @@ func (Platform) Admit(_ context.Context, order platform.Order) error {
 	case errors.Is(err, fs.ErrNotExist) && order.Bootstrapped:
 		return fmt.Errorf("the cluster is no longer in %s; %s", dir, startOver)
 	case errors.Is(err, fs.ErrNotExist):
-		return nil
 	case err != nil:
 		return err
 	case existing.Plan != wanted.Plan:
 		return fmt.Errorf("the nodes, networks and isolation of an existing local cluster cannot change; go back to %s, or %s", existing.Plan, startOver)
 	case existing.Assets != wanted.Assets && !order.Bootstrapped && !bootstrapDone(dir):
 		return errors.New("the assets have changed since the nodes booted, and bootstrap has not finished with the old ones; undo the change, or " + startOver)
-	default:
-		return nil
 	}
+	boots, _ := dir.Boots(ctx) // a hub that is not running has none
+	return checkInotify(slices.DeleteFunc(nodesOf(order, wanted.Plan), func(node plan.Node) bool { return boots[node.Name].Running() }))
+}
+
+// nodesOf lists the nodes that are to run.
+func nodesOf(order platform.Order, shape plan.Plan) []plan.Node {
+	if order.Bootstrapped {
+		return shape.Members()
+	}
+	return shape.Nodes()
 }
 
 // bootstrapDone covers a bootstrap that went on to finish after the command that began it was killed.
@@ -73,27 +82,35 @@ func (Platform) Create(ctx context.Context, order platform.Order) error {
 		return err
 	}
 	dir := known.Home.Cluster(order.InfraID)
-	if _, err := dir.Load(); errors.Is(err, fs.ErrNotExist) {
-		if err := known.Home.Image().Ensure(ctx); err != nil {
-			return err
-		}
-		if err := dir.Create(ctx, record, known.Home.Image()); err != nil {
-			return err
-		}
+	if err := register(ctx, dir, record, known.Home.Image()); err != nil {
+		return err
 	}
 	if err := dir.Start(ctx, program, known.API); err != nil {
 		return err
 	}
-	nodes := record.Plan.Nodes()
-	if order.Bootstrapped {
-		nodes = record.Plan.Members()
-	}
+	nodes := nodesOf(order, record.Plan)
 	slog.Info(fmt.Sprintf("Starting %d nodes, unless they are running.", len(nodes)))
 	var group errgroup.Group
 	for _, node := range nodes {
 		group.Go(func() error { return dir.StartNode(ctx, node.Name, order.Ignition[string(node.Role)]) })
 	}
 	return group.Wait()
+}
+
+// register makes the cluster's directory on the host, or follows a move of its install directory.
+func register(ctx context.Context, dir hub.Dir, wanted hub.Record, nodeImage image.Image) error {
+	existing, err := dir.Load()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if err := nodeImage.Ensure(ctx); err != nil {
+			return err
+		}
+		return dir.Create(ctx, wanted, nodeImage)
+	case err == nil && existing.InstallDir != wanted.InstallDir:
+		return dir.Save(wanted)
+	default:
+		return err
+	}
 }
 
 // DestroyBootstrap removes the bootstrap node, whose disk holds the cluster's secrets.

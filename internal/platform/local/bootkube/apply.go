@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"path"
 	"slices"
 	"strings"
@@ -21,8 +22,9 @@ import (
 
 const parallelCreates = 4
 
-// applier creates objects. As in OpenShift, it never updates one, and it writes
-// an object's status too. It does not work out an order: what fails for want of
+// applier creates objects. It merges into one that exists already, such as the
+// default Namespace, and as in OpenShift it writes an object's status too.
+// It does not work out an order: what fails for want of
 // a namespace or a CRD is tried again in the next round.
 type applier struct {
 	api     *kube.Client
@@ -81,9 +83,16 @@ func (a *applier) create(ctx context.Context, object *document.Object, resources
 		collection = path.Join(groupPath(object), "namespaces", cmp.Or(object.Namespace, metav1.NamespaceDefault), resource.Name)
 	}
 	self := path.Join(collection, object.Name)
+	err := kube.Create(ctx, a.api, collection, json.RawMessage(object.JSON))
 	// Creating a Service again fails as invalid, for its address, and not as a duplicate.
-	if err := kube.Create(ctx, a.api, collection, json.RawMessage(object.JSON)); err != nil &&
-		!apierrors.IsAlreadyExists(err) && (!apierrors.IsInvalid(err) || a.api.Check(ctx, self) != nil) {
+	if apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) && a.api.Check(ctx, self) == nil {
+		// A pod that we made before a restart cannot be patched with its own manifest, and need not be.
+		if err = kube.Patch(ctx, a.api, self, json.RawMessage(object.JSON)); apierrors.IsInvalid(err) {
+			slog.Warn("Left an existing object as it is", "object", object.Key, "reason", err)
+			err = nil
+		}
+	}
+	if err != nil {
 		return err
 	}
 

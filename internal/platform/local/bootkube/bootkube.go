@@ -11,6 +11,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"os"
 	"slices"
@@ -89,8 +90,9 @@ func fill(ctx context.Context, in inputs, configs []machineconfig.Config) error 
 	failure := graph.Run(ctx,
 		step("the manifests to be created", (&applier{api, pending}).round),
 		step("the nodes to join", newDoorkeeper(api, in.Plan, schedulable).round))
-	if failure != nil {
-		return errors.Join(failure, report.write(ctx, wait.Failed, failure.Error()))
+	if failure != nil { // Trying again would not help, so only a failure to say so is an error.
+		slog.Error(failure.Error())
+		return report.write(ctx, wait.Failed, failure.Error())
 	}
 	if err := report.write(ctx, wait.Complete, ""); err != nil {
 		return err

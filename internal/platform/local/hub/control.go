@@ -24,6 +24,9 @@ type Boot struct {
 	Failure string `json:"failure,omitempty"`
 }
 
+// Running is false for the zero Boot, that of a node which was never started.
+func (b Boot) Running() bool { return b.ID != "" && !b.Ended }
+
 // StartNode boots a node that is not running. One that has no disk yet is made from the Ignition config.
 func (d Dir) StartNode(ctx context.Context, name string, ignition []byte) error {
 	_, err := d.call(ctx, http.MethodPut, "/nodes/"+name, ignition)
@@ -64,6 +67,12 @@ func (d Dir) CheckAPI(ctx context.Context, master string) error {
 }
 
 func (d Dir) call(ctx context.Context, method, path string, body []byte) ([]byte, error) {
+	limit := time.Minute
+	if method == http.MethodGet {
+		limit = 10 * time.Second
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, "http://hub"+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err

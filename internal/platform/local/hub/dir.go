@@ -72,9 +72,17 @@ func (d Dir) Create(ctx context.Context, record Record, nodeImage image.Image) e
 	if err != nil {
 		return err
 	}
+	if err := errors.Join(renameio.WriteFile(d.Path(KeyFile), key, 0o600), os.Symlink(string(nodeImage), d.Path(ImageLink))); err != nil {
+		return err
+	}
+	return d.Save(record)
+}
+
+// Save replaces the cluster's record.
+func (d Dir) Save(record Record) error {
 	record.Version = formatVersion
 	data, err := json.MarshalIndent(record, "", "  ")
-	if err := errors.Join(err, renameio.WriteFile(d.Path(KeyFile), key, 0o600), os.Symlink(string(nodeImage), d.Path(ImageLink))); err != nil {
+	if err != nil {
 		return err
 	}
 	return renameio.WriteFile(d.Path(recordFile), data, 0o600)
@@ -83,7 +91,7 @@ func (d Dir) Create(ctx context.Context, record Record, nodeImage image.Image) e
 // Destroy ends the cluster's processes and removes all that it has on the host.
 func (d Dir) Destroy(ctx context.Context) error {
 	if _, err := os.Stat(string(d)); errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return d.removeCgroups(ctx) // a hub whose directory was deleted ends by itself, and leaves these
 	}
 	lock, err := d.seize(ctx)
 	if err != nil {

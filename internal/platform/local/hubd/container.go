@@ -43,7 +43,7 @@ func (m *machine) runContainer(bootID string) (reboot bool, err error) {
 	if err := errors.Join(err, os.WriteFile(filepath.Join(string(m.disk), "config.json"), config, 0o600), os.RemoveAll(root+image.ShutdownRecord)); err != nil {
 		return false, err
 	}
-	console, err := os.Create(m.disk.Console())
+	console, err := os.OpenFile(m.disk.Console(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return false, err
 	}

@@ -10,10 +10,13 @@ package hubd
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -50,9 +53,15 @@ func Run(ctx context.Context, dir hub.Dir, hostAPI string) error {
 	if err != nil {
 		return err
 	}
+	resolved, err := filepath.EvalSymlinks(string(dir)) // runc refuses a root with a link in its path
+	if err != nil {
+		return err
+	}
+	dir = hub.Dir(resolved)
 	if err := settleIn(dir); err != nil {
 		return err
 	}
+	go exitWithout(dir)
 
 	d := &daemon{dir: dir, plan: record.Plan, machines: map[string]*machine{}}
 	if d.network, err = network.New(d.plan); err != nil {
@@ -81,6 +90,15 @@ func Run(ctx context.Context, dir hub.Dir, hostAPI string) error {
 	}
 	shutdowns.Wait()
 	return nil
+}
+
+// exitWithout ends the cluster if its directory is deleted, since no command could find it then.
+func exitWithout(dir hub.Dir) {
+	for range time.Tick(time.Second) {
+		if _, err := os.Stat(dir.Path(hub.KeyFile)); errors.Is(err, fs.ErrNotExist) {
+			os.Exit(1)
+		}
+	}
 }
 
 // settleIn keeps our mounts from the host and moves to the cluster's

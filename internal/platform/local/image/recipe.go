@@ -45,7 +45,7 @@ const (
 )
 
 var packages = []string{
-	"systemd", "systemd-sysv", "dbus", "openssh-server", "sudo", "ca-certificates", "ignition",
+	"systemd", "systemd-sysv", "openssh-server", "sudo", "ca-certificates", "ignition",
 	"containerd", "runc", "containernetworking-plugins", "nftables", "iptables", "iproute2",
 	"busybox", "catatonit", "curl", "less", "procps",
 }

@@ -82,7 +82,11 @@ func withAddresses(query *dns.Msg, addresses ...netip.Addr) *dns.Msg {
 func Host(ctx context.Context, network string, query *dns.Msg) (*dns.Msg, error) {
 	switch question := query.Question[0]; question.Qtype {
 	case dns.TypeA, dns.TypeAAAA: // the cluster has no IPv6, so AAAA gets an empty answer
-		addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip4", question.Name)
+		name := question.Name
+		if dns.CountLabel(name) == 1 { // only without its dot is it found in the hosts file or a search domain
+			name = strings.TrimSuffix(name, ".")
+		}
+		addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip4", name)
 		if failure, ok := errors.AsType[*net.DNSError](err); ok && failure.IsNotFound {
 			return new(dns.Msg).SetRcode(query, dns.RcodeNameError), nil
 		}

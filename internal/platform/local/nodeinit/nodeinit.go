@@ -78,7 +78,8 @@ func provision() error {
 	for _, stage := range []string{"fetch", "files"} {
 		ignition := exec.Command(image.Ignition, "-platform", "file", "-stage", stage, "-root", "/", "-log-to-stdout")
 		ignition.Env = append(os.Environ(), "IGNITION_CONFIG_FILE="+ConfigFile)
-		ignition.Stdout, ignition.Stderr = os.Stdout, os.Stderr
+		// Its standard error is dropped: on a failure it prints the whole config there, private keys and all.
+		ignition.Stdout = os.Stdout
 		if err := ignition.Run(); err != nil {
 			return fmt.Errorf("Ignition failed in its %s stage: %w", stage, err)
 		}
