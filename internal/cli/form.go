@@ -53,7 +53,9 @@ func (f *form) platform() starter.Answers {
 	return starter.Answers{starter.Platform: *f.typed[starter.Platform]}
 }
 
-func (f *form) skips(question starter.Question) bool { return question.NotLocal && f.platform().Local() }
+func (f *form) skips(question starter.Question) bool {
+	return question.NotLocal && f.platform().Local()
+}
 
 func (f *form) answers() starter.Answers {
 	answers := starter.Answers{}
