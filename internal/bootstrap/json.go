@@ -5,6 +5,8 @@ import (
 
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"slipway/internal/document"
 )
 
 // Marshal writes a config on one line, without the empty objects that its Go types would leave.
@@ -13,22 +15,6 @@ func Marshal(config ignition.Config) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	dropEmptyObjects(tree)
+	document.DropEmpty(tree)
 	return json.Marshal(tree)
-}
-
-func dropEmptyObjects(value any) {
-	switch value := value.(type) {
-	case map[string]any:
-		for name, field := range value {
-			dropEmptyObjects(field)
-			if object, ok := field.(map[string]any); ok && len(object) == 0 {
-				delete(value, name)
-			}
-		}
-	case []any:
-		for _, item := range value {
-			dropEmptyObjects(item)
-		}
-	}
 }

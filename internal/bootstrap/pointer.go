@@ -6,6 +6,8 @@ import (
 	"net/url"
 
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
+
+	"slipway/internal/document"
 )
 
 // ConfigServerPort is where the machine config server speaks TLS.
@@ -37,7 +39,7 @@ func ReadPointer(data []byte) (pointer, additions []byte, err error) {
 	if pointer, err = json.Marshal(sections); err != nil {
 		return nil, nil, err
 	}
-	dropEmptyObjects(sections)
+	document.DropEmpty(sections)
 	if len(sections) <= 1 {
 		return pointer, nil, nil
 	}

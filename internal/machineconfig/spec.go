@@ -18,6 +18,7 @@ import (
 	"github.com/coreos/ignition/v2/config/validate"
 	"github.com/coreos/vcontext/report"
 
+	"slipway/internal/document"
 	"slipway/internal/schema"
 )
 
@@ -102,26 +103,6 @@ func parseTree(data []byte) (tree map[string]any, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	err = decoder.Decode(&tree)
-	dropEmpty(tree)
+	document.DropEmpty(tree)
 	return tree, err
-}
-
-// dropEmpty reports whether nothing is left of the value.
-func dropEmpty(value any) bool {
-	switch value := value.(type) {
-	case map[string]any:
-		for name, field := range value {
-			if dropEmpty(field) {
-				delete(value, name)
-			}
-		}
-		return len(value) == 0
-	case []any:
-		for _, item := range value {
-			dropEmpty(item)
-		}
-		return len(value) == 0
-	default:
-		return value == nil
-	}
 }
