@@ -31,6 +31,7 @@ func (c *checker) files() {
 	for i, file := range c.written.Storage.Files {
 		field := itemField(filesList, i)
 		c.path(field, file.Path)
+		c.notDirectory(field, file.Path)
 		c.mode(field, valueOf(file.Mode))
 		c.contents(field, file)
 		if len(file.Append) > 0 {
@@ -43,6 +44,7 @@ func (c *checker) files() {
 	}
 	for i, link := range c.written.Storage.Links {
 		c.path(itemField(linksList, i), link.Path)
+		c.notDirectory(itemField(linksList, i), link.Path)
 	}
 }
 
@@ -61,6 +63,13 @@ func (c *checker) path(item, path string) {
 	}
 }
 
+// notDirectory refuses a file or a link in the place of a directory that the config server writes into.
+func (c *checker) notDirectory(item, path string) {
+	if path == "/" || path != "" && slices.ContainsFunc(serverFiles, func(file string) bool { return file != path && within(file, path) }) {
+		c.fail(item+".path", "is a directory that every node needs", "give the path of a file inside it")
+	}
+}
+
 // within reports whether a path is dir or lies below it.
 func within(path, dir string) bool {
 	rest, found := strings.CutPrefix(path, dir)
@@ -70,6 +79,10 @@ func within(path, dir string) bool {
 func (c *checker) contents(item string, file types.File) {
 	if c.expanded > MaxContentSize {
 		return
+	}
+	// Ignition takes this for no source, and the daemon for a malformed one.
+	if source := file.Contents.Source; source != nil && *source == "" {
+		c.fail(item+".contents.source", "is empty", "write `data:,` for an empty file")
 	}
 	fault := copyContents(&c.expanded, file.Contents)
 	if c.expanded > MaxContentSize {

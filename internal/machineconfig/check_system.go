@@ -2,6 +2,7 @@ package machineconfig
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,12 +30,17 @@ var (
 	unitSections = []string{
 		"Unit", "Install", "Service", "Socket", "Mount", "Automount", "Swap", "Path", "Timer", "Slice", "Scope", "Target", "Device",
 	}
+	// oddInUnitName leaves out the slash, which has a finding of its own.
+	oddInUnitName = regexp.MustCompile(`[^\w:.@\\/-]`)
 )
 
 func (c *checker) units() {
 	for i, u := range c.written.Systemd.Units {
 		field := itemField(unitsList, i)
 		c.unitFile(field, u.Name, valueOf(u.Contents))
+		if oddInUnitName.MatchString(u.Name) {
+			c.warn(field+".name", "has a character that systemd does not take in a unit's name", "keep to letters, digits and :_.@-, or use systemd-escape")
+		}
 		for j, dropin := range u.Dropins {
 			c.unitFile(document.Index(field+".dropins", j), dropin.Name, valueOf(dropin.Contents))
 		}

@@ -2,6 +2,7 @@ package machineconfig
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,11 +65,11 @@ func (r Rendering) systemInventory() []Item {
 		}
 		spec := source.Object.Spec
 		for _, argument := range spec.KernelArguments {
-			add("kernel argument", argument, "")
+			add("kernel argument", withoutSecret(argument), "")
 		}
 		for _, argument := range source.Ignition.KernelArguments.ShouldExist {
 			if slices.Contains(r.Ignition.KernelArguments.ShouldExist, argument) {
-				add("kernel argument", string(argument), "at first boot")
+				add("kernel argument", withoutSecret(string(argument)), "at first boot")
 			}
 		}
 		for _, extension := range spec.Extensions {
@@ -86,6 +87,13 @@ func (r Rendering) systemInventory() []Item {
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return strings.Compare(a.Type, b.Type) })
 	return items
+}
+
+// secretArgument matches such as rd.iscsi.password=... and netroot=iscsi:user:password@host, up to where the secret starts.
+var secretArgument = regexp.MustCompile(`(?i)((?:passw(?:or)?d|passphrase|secret|token)[\w.-]*=).*|(=\w+:)\S*:\S*@.*`)
+
+func withoutSecret(argument string) string {
+	return secretArgument.ReplaceAllString(argument, "$1$2(not shown)")
 }
 
 func modeText(mode *int, fallback int) string {

@@ -17,6 +17,9 @@ const configField = "spec.config"
 // MaxLinks is the most links that one MachineConfig may have. Ignition compares each with every other path.
 const MaxLinks = 1000
 
+// maxPartitions is the most partitions of one disk. Ignition compares each with every other.
+const maxPartitions = 1000
+
 // checker gathers the findings on one MachineConfig.
 type checker struct {
 	*Config
@@ -64,8 +67,7 @@ func (c *checker) readIgnition() {
 		c.unknownVersion(tree)
 		return
 	}
-	if links, _ := mapping(tree, "storage")["links"].([]any); len(links) > MaxLinks {
-		c.fail(configField+"."+linksList, fmt.Sprintf("has more than the limit of %d items", MaxLinks), "spread them over several MachineConfigs")
+	if !c.withinLimits(tree) {
 		return
 	}
 	c.unknownKeys(source, tree)
@@ -85,6 +87,20 @@ func (c *checker) readIgnition() {
 	if c.Ignition = c.written; isSpec2 {
 		c.Ignition = foldRepeats(c.written)
 	}
+}
+
+func (c *checker) withinLimits(tree map[string]any) bool {
+	before := len(c.findings)
+	limit := func(field string, value any, most int, fix string) {
+		if list, _ := value.([]any); len(list) > most {
+			c.fail(field, fmt.Sprintf("has more than the limit of %d items", most), fix)
+		}
+	}
+	limit(configField+"."+linksList, mapping(tree, "storage")["links"], MaxLinks, "spread them over several MachineConfigs")
+	for field, disk := range items(tree, "storage", "disks") {
+		limit(field+".partitions", disk["partitions"], maxPartitions, "use fewer")
+	}
+	return len(c.findings) == before
 }
 
 func (c *checker) unknownVersion(tree map[string]any) {

@@ -190,3 +190,16 @@ func TestEncodeLosesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestInventoryHidesSecretsInKernelArguments(t *testing.T) {
+	rendering, _ := machineconfig.RenderPool(machineconfig.Pool("worker"), mustParse(t, manifest("a", "worker",
+		"kernelArguments: ['rd.iscsi.password=hunter2', 'netroot=iscsi:me:hunter2@host::3260::iqn', 'iommu.passthrough=1', 'crashkernel=1G-4G:192M@16M']")))
+	var got []string
+	for _, item := range rendering.Inventory() {
+		got = append(got, item.Name)
+	}
+	want := []string{"rd.iscsi.password=(not shown)", "netroot=iscsi:(not shown)", "iommu.passthrough=1", "crashkernel=1G-4G:192M@16M"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

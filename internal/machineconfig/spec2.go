@@ -3,6 +3,7 @@ package machineconfig
 import (
 	"iter"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 
@@ -28,6 +29,10 @@ func (c *checker) rewriteSpec2(tree map[string]any) string {
 				c.fail(field+".filesystem", "must be root in spec 2", "set filesystem: root")
 			}
 			delete(node, "filesystem")
+			// Only spec 3 insists on a path's shortest form.
+			if written, _ := node["path"].(string); written != "" {
+				node["path"] = path.Clean(written)
+			}
 		}
 	}
 	for _, file := range items(tree, "storage", "files") {
