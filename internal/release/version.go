@@ -41,26 +41,48 @@ type Traits struct {
 	KubeletTakesPauseImage bool
 	// RenderHonoursOverrides says whether the cluster-version operator's render can be given the ClusterVersion.
 	RenderHonoursOverrides bool
+	// WasmExtension says whether a MachineConfig can ask for the extension wasm.
+	WasmExtension bool
+	// KubeletConfig is what the Machine Config Operator takes in a KubeletConfig.
+	KubeletConfig KubeletConfigRules
+}
+
+// KubeletConfigRules are the rules for a KubeletConfig that differ between releases.
+type KubeletConfigRules struct {
+	LowestLogLevel int32
+	// NumbersAsText says whether a number or a boolean is read where text belongs, as in cpu: 1.
+	NumbersAsText bool
+	// SwapReserved says whether the swap settings are the cluster's to set.
+	SwapReserved bool
+	// OneSystemCgroup says whether systemReservedCgroup and systemCgroups must agree.
+	OneSystemCgroup bool
 }
 
 var traits = map[Version]Traits{
 	V419: {
+		WasmExtension:          true,
+		KubeletConfig:          KubeletConfigRules{LowestLogLevel: 1},
 		KubeletTakesPauseImage: true,
 		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.DevPreviewNoUpgrade},
 		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V420: {
+		WasmExtension:          true,
+		KubeletConfig:          KubeletConfigRules{LowestLogLevel: 1, NumbersAsText: true},
 		KubeletTakesPauseImage: true,
 		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
 		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V421: {
+		WasmExtension:          true,
+		KubeletConfig:          KubeletConfigRules{LowestLogLevel: 1, NumbersAsText: true, SwapReserved: true},
 		KubeletTakesPauseImage: true,
 		IPv6Primary:            true,
 		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
 		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
 	V422: {
+		KubeletConfig:          KubeletConfigRules{NumbersAsText: true, SwapReserved: true, OneSystemCgroup: true},
 		RenderHonoursOverrides: true,
 		Arbiter:                true,
 		IPv6Primary:            true,

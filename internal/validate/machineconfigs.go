@@ -4,30 +4,21 @@ import (
 	"fmt"
 	"slices"
 
-	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
-
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 	"slipway/internal/machineconfig"
 	"slipway/internal/merge"
-	"slipway/internal/release"
 	"slipway/internal/schema"
 )
 
-func checkSelected(config machineconfig.Config, pools []*mcfgv1.MachineConfigPool) diag.List {
-	var names []string
-	for _, pool := range pools {
-		if len(machineconfig.Select(pool, []machineconfig.Config{config})) > 0 {
-			return nil
-		}
-		names = append(names, pool.Name)
-	}
+// unselected words the warning for a MachineConfig that none of the pools selects.
+func unselected(config machineconfig.Config, pools []string) diag.Finding {
 	const problem = "no pool selects this MachineConfig, so no node would get it"
 	if config.Role() == "" {
-		return diag.List{config.Document.Warning("metadata.labels", problem, "add the label "+machineconfig.RoleLabel+": worker, or another pool's name")}
+		return config.Document.Warning("metadata.labels", problem, "add the label "+machineconfig.RoleLabel+": worker, or another pool's name")
 	}
-	return diag.List{config.Document.Warning("metadata.labels."+machineconfig.RoleLabel, problem, "add a MachineConfigPool for its role, or "+schema.Choose(config.Role(), names))}
+	return config.Document.Warning("metadata.labels."+machineconfig.RoleLabel, problem, "add a MachineConfigPool for its role, or "+schema.Choose(config.Role(), pools))
 }
 
 // checkForCluster compares a MachineConfig with the release and the install-config.
@@ -37,7 +28,7 @@ func checkForCluster(config machineconfig.Config, opts Options) diag.List {
 	if written := merge.At(object.Node, "spec"); written == nil || len(written.Content) == 0 {
 		findings = append(findings, object.Warning("spec", "is missing or empty, so this MachineConfig does nothing", "fill it in, or remove the object"))
 	}
-	if i := slices.Index(spec.Extensions, "wasm"); i >= 0 && opts.Target.Release >= release.V422 {
+	if i := slices.Index(spec.Extensions, "wasm"); i >= 0 && !opts.Target.Release.Traits().WasmExtension {
 		findings = append(findings, object.Error(document.Index("spec.extensions", i), "is no longer an extension in release "+opts.Target.Release.String(), "remove it"))
 	}
 	if opts.Config == nil {
@@ -45,7 +36,11 @@ func checkForCluster(config machineconfig.Config, opts Options) diag.List {
 	}
 	architecture := opts.Config.ControlPlane.Architecture
 	if built, limited := kernelArchitectures[spec.KernelType]; limited && !slices.Contains(built, architecture) {
-		findings = append(findings, object.Error("spec.kernelType", fmt.Sprintf("is not built for %s, the install-config's architecture", architecture), "remove it"))
+		finding := object.Error("spec.kernelType", fmt.Sprintf("is not built for %s, the install-config's architecture", architecture), "remove it")
+		if !machineconfig.IsBuiltIn(config.Role()) {
+			finding.Severity, finding.Fix = diag.Warning, "keep it only for a pool of other machines, which join later"
+		}
+		findings = append(findings, finding)
 	}
 	if spec.FIPS && !opts.Config.FIPS {
 		findings = append(findings, object.Warning("spec.fips", "is true, but the install-config's fips is not, so the cluster's keys are not made in FIPS mode",

@@ -29,17 +29,25 @@ func (c *Checker) checkPools(documents document.Set, opts Options) diag.List {
 		findings = append(findings, checkPool(object)...)
 	}
 	for _, config := range cluster.Configs {
-		findings = append(findings, checkSelected(config, cluster.Pools)...)
 		findings = append(findings, checkForCluster(config, opts)...)
 	}
+	selected := map[*document.Object]bool{}
 	for _, pool := range cluster.Pools {
 		rendering, found := cluster.Render(pool)
 		findings = append(findings, found...)
+		for _, source := range rendering.Sources {
+			selected[source.Document] = true
+		}
 		if opts.Config != nil && opts.Config.FIPS && !rendering.Object.Spec.FIPS {
 			findings = append(findings, diag.Finding{
 				Position: opts.Config.Locate("fips"), Severity: diag.Error, Field: "fips",
 				Problem: "is true, but no MachineConfig of the pool " + pool.Name + " sets spec.fips", Fix: "restore the one that Slipway wrote",
 			})
+		}
+	}
+	for _, config := range cluster.Configs {
+		if !selected[config.Document] {
+			findings = append(findings, unselected(config, cluster.PoolNames()))
 		}
 	}
 	return append(findings, c.checkTuning(cluster, opts.Config != nil)...)

@@ -40,7 +40,7 @@ func NewReport(result Result, target schema.Target, read func(file string) []byt
 	var lines []string
 	for _, finding := range slices.Concat(warnings, errs) {
 		if finding.Line > 0 && finding.File != file {
-			file, lines = finding.File, strings.Split(string(read(finding.File)), "\n")
+			file, lines = finding.File, showableLines(string(read(finding.File)))
 		}
 		shown := Shown{Finding: finding}
 		if finding.Line > 0 && finding.Line <= len(lines) {

@@ -6,6 +6,7 @@ import (
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	kubeletv1beta1 "k8s.io/kubelet/config/v1beta1"
+	"sigs.k8s.io/yaml"
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
@@ -65,38 +66,36 @@ func checkSharing(pool string, objects document.Set, installing bool) diag.List 
 }
 
 func (c *Checker) checkKubelet(object *document.Object) diag.List {
-	settings := part{[]string{"spec", "kubeletConfig"}, typed.KubeletConfiguration}
-	value, findings, unknown := c.decodeStrictly(object, settings)
-	for _, key := range unknown {
-		// The operator reads keys in any letter case.
-		if sibling, found := key.InOtherCase(); found {
-			findings = append(findings, object.Warning(key.Path(), "is in the wrong letter case", "write "+sibling))
-		} else {
-			findings = append(findings, object.Error(key.Path(), unknownField, key.Fix(c.schemaOf(settings.goType), settings.field())))
-		}
-	}
-
 	var config mcfgv1.KubeletConfig
-	findings = append(findings, object.Decode(&config)...)
-	kubelet, spec := value.(*kubeletv1beta1.KubeletConfiguration), config.Spec
-	for _, name := range reservedSettings(kubelet, c.target.Release) {
+	undecoded := object.Decode(&config)
+	spec, rules := config.Spec, c.target.Release.Traits().KubeletConfig
+
+	settings := part{[]string{"spec", "kubeletConfig"}, typed.KubeletConfiguration}
+	value, misfits, unknown := c.decodeStrictly(object, settings)
+	kubelet := value.(*kubeletv1beta1.KubeletConfiguration)
+	// The operator falls back on this reader, which turns a number or a boolean into text where that is wanted.
+	if len(misfits) > 0 && rules.NumbersAsText && spec.KubeletConfig != nil && yaml.Unmarshal(spec.KubeletConfig.Raw, kubelet) == nil {
+		misfits = warnings(misfits)
+	}
+	findings := slices.Concat(misfits, c.unknownToOperator(object, settings, unknown), undecoded)
+
+	for _, name := range reservedSettings(kubelet, rules) {
 		findings = append(findings, object.Error("spec.kubeletConfig."+name, "is the cluster's to set in release "+c.target.Release.String(), "remove it"))
 	}
 	if len(kubelet.SystemReserved) > 0 && spec.AutoSizingReserved != nil && *spec.AutoSizingReserved {
 		findings = append(findings, object.Error("spec.kubeletConfig.systemReserved", "cannot be set with autoSizingReserved: true", "keep one of the two"))
 	}
-	lowest := int32(1)
-	if c.target.Release >= release.V422 {
-		lowest = 0
+	if reserved, system := kubelet.SystemReservedCgroup, kubelet.SystemCgroups; rules.OneSystemCgroup && reserved != "" && system != "" && reserved != system {
+		findings = append(findings, object.Error("spec.kubeletConfig.systemReservedCgroup", "differs from systemCgroups", "name the same cgroup in both"))
 	}
-	if level := spec.LogLevel; level != nil && (*level < lowest || *level > 10) {
-		findings = append(findings, object.Error("spec.logLevel", "is out of range", fmt.Sprintf("use %d to 10", lowest)))
+	if level := spec.LogLevel; level != nil && (*level < rules.LowestLogLevel || *level > 10) {
+		findings = append(findings, object.Error("spec.logLevel", "is out of range", fmt.Sprintf("use %d to 10", rules.LowestLogLevel)))
 	}
 	return findings
 }
 
 // reservedSettings returns those that are set although the operator refuses them.
-func reservedSettings(kubelet *kubeletv1beta1.KubeletConfiguration, version release.Version) []string {
+func reservedSettings(kubelet *kubeletv1beta1.KubeletConfiguration, rules release.KubeletConfigRules) []string {
 	var names []string
 	for name, set := range map[string]bool{
 		"cgroupDriver":            kubelet.CgroupDriver != "",
@@ -104,8 +103,8 @@ func reservedSettings(kubelet *kubeletv1beta1.KubeletConfiguration, version rele
 		"clusterDomain":           kubelet.ClusterDomain != "",
 		"featureGates":            len(kubelet.FeatureGates) > 0,
 		"staticPodPath":           kubelet.StaticPodPath != "",
-		"failSwapOn":              kubelet.FailSwapOn != nil && version >= release.V421,
-		"memorySwap.swapBehavior": kubelet.MemorySwap.SwapBehavior != "" && version >= release.V421,
+		"failSwapOn":              kubelet.FailSwapOn != nil && rules.SwapReserved,
+		"memorySwap.swapBehavior": kubelet.MemorySwap.SwapBehavior != "" && rules.SwapReserved,
 	} {
 		if set {
 			names = append(names, name)

@@ -60,6 +60,22 @@ func (c *Checker) checkPart(object *document.Object, p part) (value any, finding
 	return value, findings
 }
 
+// unknownToOperator words the unknown keys of a part that the API server leaves
+// to an operator, which reads keys in any letter case and ignores the rest.
+func (c *Checker) unknownToOperator(object *document.Object, p part, unknown []schema.UnknownField) diag.List {
+	var findings diag.List
+	for _, key := range unknown {
+		finding := object.Error(key.Path(), unknownField, key.Fix(c.schemaOf(p.goType), p.field()))
+		if sibling, found := key.InOtherCase(); found {
+			finding = object.Warning(key.Path(), "is in the wrong letter case", "write "+sibling)
+		} else if key.Value == nil || key.Value == "" {
+			finding.Severity = diag.Warning // Nothing is lost with it.
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
 func (c *Checker) checkBuiltIn(object *document.Object, t reflect.Type) diag.List {
 	_, findings := c.checkPart(object, part{goType: t})
 	return findings
@@ -100,6 +116,7 @@ func (c *Checker) checkProviderSpec(object *document.Object) diag.List {
 	if !known {
 		return nil
 	}
-	_, findings := c.checkPart(object, part{path, t})
-	return findings
+	spec := part{path, t}
+	_, misfits, unknown := c.decodeStrictly(object, spec)
+	return append(misfits, c.unknownToOperator(object, spec, unknown)...)
 }

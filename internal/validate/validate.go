@@ -42,7 +42,10 @@ func Documents(documents document.Set, opts Options) Result {
 		if !known {
 			result.Unknown[object.Kind]++
 		}
-		result.Findings = append(result.Findings, findings...)
+		result.Findings = append(result.Findings, slices.Concat(findings, checkSize(object))...)
+	}
+	if len(edited) > 0 {
+		result.Findings = append(result.Findings, hiddenDuplicates(documents)...)
 	}
 	// A FIPS cluster's pools are checked even so, since deleting a file is no edit.
 	if slices.ContainsFunc(edited, configuresMachines) || opts.Config != nil && opts.Config.FIPS {

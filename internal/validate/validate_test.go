@@ -131,6 +131,15 @@ func TestCustomKinds(t *testing.T) {
 			"spec: {template: {spec: {providerSpec: {value: {kind: AWSMachineProviderConfig, instanceTyp: m5.large, blockDevices: [{ebs: {volumeSize: 120Gi}}]}}}}}"),
 			"error spec.template.spec.providerSpec.value.blockDevices[0].ebs.volumeSize: is text",
 			"error spec.template.spec.providerSpec.value.instanceTyp: is not a known field; did you mean instanceType?"),
+		"provider spec that works": finds(object("machine.openshift.io/v1beta1", "Machine", "a, namespace: b",
+			"spec: {providerSpec: {value: {kind: AzureMachineProviderSpec, VMSize: a, sshPrivateKey: ''}}}"),
+			"warning spec.providerSpec.value.VMSize: is in the wrong letter case", "warning spec.providerSpec.value.sshPrivateKey: is not a known field"),
+
+		"namesake with a namespace": finds(scheduler("")+object(configV1, "Scheduler", "cluster, namespace: a", "spec: {}"),
+			"error metadata.name: Scheduler cluster is also defined at a.yaml:2:1"),
+		"namesakes in two namespaces": finds(ingress("") + object(operatorV1, "IngressController", "default, namespace: a", "")),
+		"too large to store":          finds(machineConfig("a", "worker", "osImageURL: "+strings.Repeat("a", 2<<20)), "warning : is larger than 1.5 MiB"),
+		"too large to send":           finds(machineConfig("a", "worker", "osImageURL: "+strings.Repeat("a", 3<<20)), "error : is larger than the 3 MiB"),
 	})
 }
 
@@ -162,6 +171,8 @@ func TestPools(t *testing.T) {
 	var amd64, fips installconfig.Config
 	amd64.ControlPlane.Architecture, fips.FIPS = installconfig.AMD64, true
 	swap, two := kubeletConfig("a", "kubeletConfig: {failSwapOn: false}"), kubeletConfig("a", "logLevel: 2")+kubeletConfig("b", "logLevel: 3")
+	number := kubeletConfig("a", "kubeletConfig: {systemReserved: {cpu: 1}}")
+	cgroups := kubeletConfig("a", "kubeletConfig: {systemReservedCgroup: /a, systemCgroups: /b}")
 	file := func(path string) string {
 		return "config: {ignition: {version: 3.5.0}, storage: {files: [{path: " + path + ", contents: {source: 'data:,'}}]}}"
 	}
@@ -180,24 +191,33 @@ func TestPools(t *testing.T) {
 			"error spec.config.storage.files[0].path: is below /a"),
 		"wrong type, said once": finds(machineConfig("a", "worker", "fips: 1"), "error spec.fips: is a whole number"),
 
-		"kernel":            finds(machineConfig("a", "worker", "kernelType: 64k-pages"), "error spec.kernelType: is not built for amd64").installing(amd64),
-		"no arbiter":        finds(machineConfig("a", "arbiter", "kernelType: realtime"), "warning metadata.labels").installing(amd64),
-		"fips in a pool":    finds(machineConfig("a", "worker", "fips: true"), "warning spec.fips: is true, but").installing(amd64),
-		"fips not in one":   finds(machineConfig("a", "worker", "fips: true"), "error fips: is true, but no MachineConfig of the pool master").installing(fips),
-		"removed extension": finds(machineConfig("a", "worker", "extensions: [wasm]"), "error spec.extensions[0]: is no longer").on(release.V422, ""),
+		"kernel":                 finds(machineConfig("a", "worker", "kernelType: 64k-pages"), "error spec.kernelType: is not built for amd64").installing(amd64),
+		"kernel of a later pool": finds(pool(infraConfigs)+machineConfig("a", "infra", "kernelType: 64k-pages"), "warning spec.kernelType").installing(amd64),
+		"extension":              finds(machineConfig("a", "worker", "extensions: [wasm]")).on(release.V421, ""),
+		"no arbiter":             finds(machineConfig("a", "arbiter", "kernelType: realtime"), "warning metadata.labels").installing(amd64),
+		"fips in a pool":         finds(machineConfig("a", "worker", "fips: true"), "warning spec.fips: is true, but").installing(amd64),
+		"fips not in one":        finds(machineConfig("a", "worker", "fips: true"), "error fips: is true, but no MachineConfig of the pool master").installing(fips),
+		"removed extension":      finds(machineConfig("a", "worker", "extensions: [wasm]"), "error spec.extensions[0]: is no longer").on(release.V422, ""),
 
-		"kubelet":          finds(kubeletConfig("a", "kubeletConfig: {maxPods: 500, evictionHard: {memory.available: 1Gi}, syncFrequency: 1m}")),
-		"kubelet key":      finds(kubeletConfig("a", "kubeletConfig: {maxPod: 500}"), "error spec.kubeletConfig.maxPod: is not a known field; did you mean maxPods?"),
-		"kubelet case":     finds(kubeletConfig("a", "kubeletConfig: {MaxPods: 500}"), "warning spec.kubeletConfig.MaxPods: is in the wrong letter case"),
-		"kubelet duration": finds(kubeletConfig("a", "kubeletConfig: {syncFrequency: soon}"), "error spec.kubeletConfig.syncFrequency: is not in the format"),
-		"kubelet reserved": finds(kubeletConfig("a", "kubeletConfig: {clusterDomain: a}"), "error spec.kubeletConfig.clusterDomain: is the cluster's to set"),
-		"kubelet sizing":   finds(kubeletConfig("a", "autoSizingReserved: true, kubeletConfig: {systemReserved: {cpu: '1'}}"), "error spec.kubeletConfig.systemReserved"),
-		"kubelet level":    finds(kubeletConfig("a", "logLevel: 11"), "error spec.logLevel: is out of range; use 1 to 10"),
-		"swap":             finds(swap),
-		"swap, later":      finds(swap, "error spec.kubeletConfig.failSwapOn").on(release.V421, ""),
-		"empty selector":   finds(object(mcfgV1, "KubeletConfig", "a", "spec: {machineConfigPoolSelector: {}}"), "warning spec.machineConfigPoolSelector: selects no pool"),
-		"two, running":     finds(two, "warning spec.machineConfigPoolSelector: selects the pool worker, as KubeletConfig a does"),
-		"two, installing":  finds(two, "error spec.machineConfigPoolSelector: selects the pool worker").installing(amd64),
+		"kubelet":                  finds(kubeletConfig("a", "kubeletConfig: {maxPods: 500, evictionHard: {memory.available: 1Gi}, syncFrequency: 1m}")),
+		"kubelet key":              finds(kubeletConfig("a", "kubeletConfig: {maxPod: 500}"), "error spec.kubeletConfig.maxPod: is not a known field; did you mean maxPods?"),
+		"kubelet case":             finds(kubeletConfig("a", "kubeletConfig: {MaxPods: 500}"), "warning spec.kubeletConfig.MaxPods: is in the wrong letter case"),
+		"kubelet duration":         finds(kubeletConfig("a", "kubeletConfig: {syncFrequency: soon}"), "error spec.kubeletConfig.syncFrequency: is not in the format"),
+		"kubelet reserved":         finds(kubeletConfig("a", "kubeletConfig: {clusterDomain: a}"), "error spec.kubeletConfig.clusterDomain: is the cluster's to set"),
+		"kubelet sizing":           finds(kubeletConfig("a", "autoSizingReserved: true, kubeletConfig: {systemReserved: {cpu: '1'}}"), "error spec.kubeletConfig.systemReserved"),
+		"kubelet level":            finds(kubeletConfig("a", "logLevel: 11"), "error spec.logLevel: is out of range; use 1 to 10"),
+		"level 0":                  finds(kubeletConfig("a", "logLevel: 0"), "error spec.logLevel").on(release.V421, ""),
+		"level 0, later":           finds(kubeletConfig("a", "logLevel: 0")).on(release.V422, ""),
+		"number for text":          finds(number, "warning spec.kubeletConfig.systemReserved.cpu: is a number"),
+		"number for text, earlier": finds(number, "error spec.kubeletConfig.systemReserved.cpu").on(release.V419, ""),
+		"text for number":          finds(kubeletConfig("a", "kubeletConfig: {maxPods: '5'}"), "error spec.kubeletConfig.maxPods"),
+		"two cgroups":              finds(cgroups),
+		"two cgroups, later":       finds(cgroups, "error spec.kubeletConfig.systemReservedCgroup").on(release.V422, ""),
+		"swap":                     finds(swap),
+		"swap, later":              finds(swap, "error spec.kubeletConfig.failSwapOn").on(release.V421, ""),
+		"empty selector":           finds(object(mcfgV1, "KubeletConfig", "a", "spec: {machineConfigPoolSelector: {}}"), "warning spec.machineConfigPoolSelector: selects no pool"),
+		"two, running":             finds(two, "warning spec.machineConfigPoolSelector: selects the pool worker, as KubeletConfig a does"),
+		"two, installing":          finds(two, "error spec.machineConfigPoolSelector: selects the pool worker").installing(amd64),
 
 		"runtime": finds(runtimeConfig("pidsLimit: 20, logSizeMax: -1, overlaySize: 10Gi, logLevel: debug, defaultRuntime: crun")),
 		"runtime limits": finds(runtimeConfig("pidsLimit: 19, logSizeMax: 8Ki, overlaySize: -1, logLevel: warning"),
@@ -236,7 +256,8 @@ func TestEverySchemaLoads(t *testing.T) {
 }
 
 func TestReportShowsLinesButNoSecrets(t *testing.T) {
-	text := object("v1", "Secret", "a", "data:\n  login: hunter2!\n  pin: 73512\nstringDate:\n  user: hunter2") +
+	text := object("v1", "Secret", "a", "data:\n  login: hunter2!\n  pin: 73512\nstringDate:\n  user: hunter2\nname: hunter2") +
+		object("storage.k8s.io/v1", "StorageClass", "a", "parameters:\n  pin: 73512") +
 		object("v1", "ConfigMap", "a", "pwd: hunter2\nimmutable: maybe # hunter2") +
 		object("v1", "Pod", "a", "spec:\n  containers:\n  - env:\n    - value: 73512\n    - valeu: hunter2\n    args:\n    - 73512") +
 		object(configV1, "Proxy", "cluster", "spec:\n  httpProxi: http://user:hunter2@proxy") +
@@ -244,7 +265,16 @@ func TestReportShowsLinesButNoSecrets(t *testing.T) {
 		machineConfig("a", "worker", "config: {ignition: {version: 3.5.0}, passwd: {users: [{name: core, paswordHash: hunter2}]}}")
 	report := validate.NewReport(check(t, text, validate.Options{}), schema.Target{Release: release.V420}, func(string) []byte { return []byte(text) })
 	got := report.String()
-	if report.Errors != 11 || strings.Contains(got, "hunter2") || strings.Contains(got, "73512") || !strings.Contains(got, "| immutable: maybe\n") {
+	if report.Errors != 13 || strings.Contains(got, "hunter2") || strings.Contains(got, "73512") || !strings.Contains(got, "| immutable: maybe\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestReportHidesTheValueOfARepeatedKey(t *testing.T) {
+	text := []byte(object("v1", "ConfigMap", "a", "data:\n  login: a\n  login: hunter2"))
+	_, findings := document.Parse("a.yaml", text)
+	report := validate.NewReport(validate.Result{Findings: findings}, schema.Target{Release: release.V420}, func(string) []byte { return text })
+	if got := report.String(); report.Errors != 1 || strings.Contains(got, "hunter2") {
 		t.Errorf("got:\n%s", got)
 	}
 }

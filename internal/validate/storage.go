@@ -1,0 +1,45 @@
+package validate
+
+import (
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/schema"
+)
+
+// The defaults of the API server and of etcd.
+const (
+	maxRequest = 3 << 20
+	maxStored  = maxRequest / 2
+)
+
+// checkSize warns between the two limits, since an object may be stored in less room than its JSON takes.
+func checkSize(object *document.Object) diag.List {
+	const fix = "compress what it holds, or deliver that in an image"
+	switch size := len(object.JSON); {
+	case size > maxRequest:
+		return diag.List{object.Error("", "is larger than the 3 MiB that an API server takes", fix)}
+	case size > maxStored:
+		return diag.List{object.Warning("", "is larger than 1.5 MiB, which etcd is unlikely to store", fix)}
+	default:
+		return nil
+	}
+}
+
+// hiddenDuplicates finds the objects that differ only in a namespace, which the API server ignores for their kind.
+func hiddenDuplicates(documents document.Set) diag.List {
+	clusterWide := map[[2]string]bool{}
+	for _, resource := range schema.Resources() {
+		clusterWide[[2]string{resource.Group, resource.Kind}] = !resource.Namespaced
+	}
+	var stored document.Set
+	seen := map[document.Key]bool{} // Plain duplicates are the caller's to report.
+	for _, object := range documents {
+		if clusterWide[[2]string{object.Group, object.Kind}] && !seen[object.Key] {
+			seen[object.Key] = true
+			bare := *object
+			bare.Namespace = ""
+			stored = append(stored, &bare)
+		}
+	}
+	return stored.Duplicates()
+}
