@@ -41,7 +41,7 @@ var builtInShortNames = map[string][]string{
 // Kinds returns all that a target has: the install-config, OpenShift's kinds,
 // provider specs and Kubernetes' own. Of two with one name, the first is meant.
 func Kinds(target schema.Target) Catalog {
-	kinds := []Kind{{installConfigKind, "v1", []string{"install-config"}, schema.InstallConfig}}
+	kinds := []Kind{{installConfigKind, "v1", []string{"installconfigs", "install-config"}, schema.InstallConfig}}
 	for _, resource := range schema.Resources() {
 		if resource.ServedBy(target) {
 			load := func() *schema.Schema { return typed.Complete(resource, target) }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
+	"slipway/internal/manifests"
 	"slipway/internal/release"
 	"slipway/internal/schema"
 	"slipway/internal/validate"
@@ -30,8 +30,11 @@ func (d *draft) review(files []workdir.Manifest, others diag.List) diag.List {
 	generated := map[string]bool{}
 	for _, file := range files {
 		documents = append(documents, file.Objects...)
-		// We generate this one MachineConfig from the user's edits to a pointer config.
-		generated[file.Path] = !file.Edited && !strings.Contains(file.Path, "99-installer-ignition-")
+		generated[file.Path] = !file.Edited
+	}
+	for _, pool := range manifests.Pools(d.config) {
+		// We write this file, but the user wrote what it holds.
+		delete(generated, manifests.AdditionsPath(pool.Name))
 	}
 	target := schema.Target{Release: cmp.Or(d.state.Release.Version, release.Default), FeatureSet: featureSetOf(documents, d.config)}
 	result := validate.Documents(documents, validate.Options{Target: target, Config: d.config, Generated: generated, AllowInvalid: d.opts.allowed()})

@@ -32,6 +32,10 @@ type ValidateOptions struct {
 // files, without the network and without writing. A report comes with an error
 // when it holds one.
 func Validate(ctx context.Context, opts ValidateOptions) (*validate.Report, error) {
+	// An install directory means the same as an argument as it does after --dir.
+	if len(opts.Paths) == 1 && opts.FeatureSet == nil && len(installFiles(opts.Paths[0])) > 0 {
+		opts.Dir, opts.Paths = opts.Paths[0], nil
+	}
 	examine, locate := examineDir, opts.path
 	if len(opts.Paths) > 0 {
 		examine, locate = examinePaths, func(file string) string { return file }

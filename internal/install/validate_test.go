@@ -120,3 +120,10 @@ func TestValidateNeedsNoRegistry(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEditsToAPointerAreValidated(t *testing.T) {
+	s := newSite(t, oneWorker)
+	s.create(assets.Ignition)
+	s.set("worker.ign", "storage.files", []any{map[string]any{"path": "/usr/bin/a", "contents": map[string]any{"source": "data:,"}}})
+	s.refused("99-installer-ignition-worker.yaml", "is in the read-only part")
+}

@@ -49,12 +49,21 @@ func machinePools(config *installconfig.Config, pointers map[string]Pointer) ([]
 			all = append(all, machineConfig(role, "99-"+role+"-disable-hyperthreading", empty, spec))
 		}
 		if pointer.Additions != nil {
-			additions := machineConfig(role, "99-installer-ignition-"+role, pointer.Additions, mcfgv1.MachineConfigSpec{})
+			additions := machineConfig(role, additionsName(role), pointer.Additions, mcfgv1.MachineConfigSpec{})
 			additions.Secret = true
 			all = append(all, additions)
 		}
 	}
 	return all, nil
+}
+
+// AdditionsPath is the file of the MachineConfig that carries the user's edits to a pool's pointer config.
+func AdditionsPath(role string) string { return machineConfigPath(additionsName(role)) }
+
+func additionsName(role string) string { return "99-installer-ignition-" + role }
+
+func machineConfigPath(name string) string {
+	return "openshift/99_openshift-machineconfig_" + name + ".yaml"
 }
 
 // userData holds what the Machine API boots a pool's new machines with.
@@ -65,7 +74,7 @@ func userData(role string, pointer []byte) Manifest {
 
 func machineConfig(role, name string, ignition []byte, spec mcfgv1.MachineConfigSpec) Manifest {
 	spec.Config.Raw = ignition
-	return Manifest{Path: "openshift/99_openshift-machineconfig_" + name + ".yaml", Object: &mcfgv1.MachineConfig{
+	return Manifest{Path: machineConfigPath(name), Object: &mcfgv1.MachineConfig{
 		TypeMeta:   typeMeta(mcfgv1.GroupVersion, "MachineConfig"),
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{mcfgv1.MachineConfigRoleLabelKey: role}},
 		Spec:       spec,
