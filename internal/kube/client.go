@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"path"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
@@ -57,6 +59,22 @@ func (c *Client) Check(ctx context.Context, path string) error {
 	return c.rest.Get().RequestURI(path).MaxRetries(0).Do(ctx).Error()
 }
 
+// Watch calls changed for each object of a list, and then for each change. It
+// returns nil when the request's time is up, and is meant to be called again.
+func (c *Client) Watch(ctx context.Context, list string, changed func()) error {
+	stream, err := c.rest.Get().RequestURI(list).Param("watch", "true").Timeout(requestTimeout - time.Second).MaxRetries(0).Stream(ctx)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	for events := json.NewDecoder(stream); events.More(); changed() {
+		if err := events.Decode(&struct{}{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Create adds an object to the collection at a path.
 func Create[T any](ctx context.Context, client *Client, path string, object T) error {
 	return send(ctx, client.rest.Post().SetHeader("Content-Type", "application/json"), path, object)
@@ -65,6 +83,15 @@ func Create[T any](ctx context.Context, client *Client, path string, object T) e
 // Update replaces the object at a path, unless it has changed since it was read.
 func Update[T any](ctx context.Context, client *Client, path string, object T) error {
 	return send(ctx, client.rest.Put().SetHeader("Content-Type", "application/json"), path, object)
+}
+
+// Put makes a path hold the object, whether or not there is one.
+func Put[T any](ctx context.Context, client *Client, objectPath string, object T) error {
+	err := Update(ctx, client, objectPath, object)
+	if apierrors.IsNotFound(err) {
+		return Create(ctx, client, path.Dir(objectPath), object)
+	}
+	return err
 }
 
 // Patch merges fields into the object at a path.
@@ -82,4 +109,6 @@ func send[T any](ctx context.Context, request *rest.Request, path string, object
 
 type warningLogger struct{}
 
-func (warningLogger) HandleWarningHeader(_ int, _, text string) { slog.Warn("The API server warns: " + text) }
+func (warningLogger) HandleWarningHeader(_ int, _, text string) {
+	slog.Warn("The API server warns: " + text)
+}

@@ -12,6 +12,9 @@ const (
 	SigningRequests = "/apis/certificates.k8s.io/v1/certificatesigningrequests"
 )
 
+// KubeletHealth is a path that can be read only once a node's kubelet has its serving certificate.
+func KubeletHealth(node string) string { return Nodes + "/" + node + "/proxy/healthz" }
+
 // RoleLabel is the label that gives a node a role.
 func RoleLabel(role string) string { return "node-role.kubernetes.io/" + role }
 

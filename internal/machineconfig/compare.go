@@ -27,6 +27,21 @@ type Update struct {
 	Differences []Difference `json:"differences"`
 }
 
+// Steps are those that the differences call for, each once. Systemd reads its units before any of them is restarted.
+func (u Update) Steps() []Step {
+	var steps []Step
+	for _, difference := range u.Differences {
+		for _, step := range difference.steps {
+			if step == DaemonReload {
+				steps = slices.Insert(slices.DeleteFunc(steps, func(s Step) bool { return s == step }), 0, step)
+			} else if !slices.Contains(steps, step) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	return steps
+}
+
 // Compare works out the update between two rendered configs, under a user's disruption policy.
 func Compare(older, newer Config, policy operatorv1.NodeDisruptionPolicyConfig) Update {
 	var u Update
@@ -35,12 +50,12 @@ func Compare(older, newer Config, policy operatorv1.NodeDisruptionPolicyConfig) 
 	compareItems(&u, "unit ", byKey(before.Systemd.Units), byKey(after.Systemd.Units), func(name string) Effect { return unitEffect(policy, name) })
 	compareItems(&u, "user ", byKey(before.Passwd.Users), byKey(after.Passwd.Users), func(string) Effect {
 		if slices.ContainsFunc(after.Passwd.Users, func(user types.PasswdUser) bool { return !isChangeable(user) }) {
-			return Effect{Impossible, "the pool may have only the user core, with SSH keys and a password hash"}
+			return impossible("the pool may have only the user core, with SSH keys and a password hash")
 		}
 		return effectOf(policy.SSHKey.Actions)
 	})
 
-	firstBoot := Effect{Impossible, "it is applied only at a machine's first boot"}
+	firstBoot := impossible("it is applied only at a machine's first boot")
 	links := firstBoot
 	if len(after.Storage.Links) == 0 {
 		links = Effect{Detail: "the links stay on the nodes"}

@@ -34,13 +34,42 @@ type Effect struct {
 	Cost Cost `json:"cost"`
 	// Detail names the services concerned, or says why the change is impossible.
 	Detail string `json:"detail,omitempty"`
+
+	steps []Step
 }
+
+// Step is a command for systemctl: reload or restart with a unit, or daemon-reload without.
+type Step struct {
+	Verb string `json:"verb"`
+	Unit string `json:"unit,omitempty"`
+}
+
+// DaemonReload makes systemd read its units again.
+var DaemonReload = Step{Verb: "daemon-reload"}
+
+func (s Step) String() string {
+	if s == DaemonReload {
+		return "reload systemd"
+	}
+	return s.Verb + " " + s.Unit
+}
+
+// effectOfSteps costs a reload at least, if there are any.
+func effectOfSteps(cost Cost, steps ...Step) Effect {
+	var words []string
+	for _, step := range steps {
+		cost, words = max(cost, Reload), append(words, step.String())
+	}
+	return Effect{cost, strings.Join(words, ", "), steps}
+}
+
+func impossible(why string) Effect { return Effect{Cost: Impossible, Detail: why} }
 
 const registriesFile = "/etc/containers/registries.conf"
 
 var (
 	reboot     = Effect{Cost: Reboot}
-	reloadCRIO = Effect{Reload, "reload crio.service"}
+	reloadCRIO = effectOfSteps(Reload, Step{"reload", "crio.service"})
 )
 
 // defaultFileEffects are OpenShift's, for a file or for all below a directory.
@@ -51,31 +80,30 @@ var defaultFileEffects = map[string]Effect{
 	"/etc/containers/registries.d":                            reloadCRIO,
 	"/etc/crio/policies":                                      reloadCRIO,
 	"/etc/machine-config-daemon/no-reboot/containers-gpg.pub": reloadCRIO,
-	"/etc/pki/ca-trust/source/anchors/openshift-config-user-ca-bundle.crt": {
-		Reload, "restart coreos-update-ca-trust.service, restart crio.service",
-	},
+	"/etc/pki/ca-trust/source/anchors/openshift-config-user-ca-bundle.crt": effectOfSteps(Reload,
+		Step{"restart", "coreos-update-ca-trust.service"}, Step{"restart", "crio.service"}),
 }
 
 // effectOf sums up the actions of one entry in a user's policy.
 func effectOf(actions []operatorv1.NodeDisruptionPolicySpecAction) Effect {
 	var cost Cost
-	var steps []string
+	var steps []Step
 	for _, action := range actions {
 		switch action.Type {
 		case operatorv1.NoneSpecAction:
 		case operatorv1.DrainSpecAction:
 			cost = max(cost, Drain)
 		case operatorv1.ReloadSpecAction:
-			cost, steps = max(cost, Reload), append(steps, "reload "+string(valueOf(action.Reload).ServiceName))
+			steps = append(steps, Step{"reload", string(valueOf(action.Reload).ServiceName)})
 		case operatorv1.RestartSpecAction:
-			cost, steps = max(cost, Reload), append(steps, "restart "+string(valueOf(action.Restart).ServiceName))
+			steps = append(steps, Step{"restart", string(valueOf(action.Restart).ServiceName)})
 		case operatorv1.DaemonReloadSpecAction:
-			cost, steps = max(cost, Reload), append(steps, "reload systemd")
+			steps = append(steps, DaemonReload)
 		default:
 			return reboot
 		}
 	}
-	return Effect{cost, strings.Join(steps, ", ")}
+	return effectOfSteps(cost, steps...)
 }
 
 func unitEffect(policy operatorv1.NodeDisruptionPolicyConfig, name string) Effect {

@@ -47,6 +47,12 @@ func matcher(selector *metav1.LabelSelector) labels.Selector {
 	return parsed
 }
 
+// HasNode returns a test of whether a pool's selector matches a node's labels.
+func HasNode(pool *mcfgv1.MachineConfigPool) func(nodeLabels map[string]string) bool {
+	selector := matcher(pool.Spec.NodeSelector)
+	return func(nodeLabels map[string]string) bool { return selector.Matches(labels.Set(nodeLabels)) }
+}
+
 // Select returns the configs that a pool's selector matches.
 func Select(pool *mcfgv1.MachineConfigPool, configs []Config) []Config {
 	selector := matcher(pool.Spec.MachineConfigSelector)

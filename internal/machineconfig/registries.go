@@ -39,7 +39,7 @@ func registriesEffect(older, newer []types.File) Effect {
 	if knownBefore && knownAfter && after.extends(before) {
 		return reloadCRIO
 	}
-	return Effect{Drain, reloadCRIO.Detail}
+	return effectOfSteps(Drain, reloadCRIO.steps...)
 }
 
 func readRegistries(files []types.File) (parsed registries, ok bool) {

@@ -28,11 +28,7 @@ func (c *Checker) checkTuning(cluster machineconfig.Cluster, installing bool) di
 	sharing := map[[2]string]document.Set{} // by kind and pool
 	for _, tuning := range cluster.Tunings {
 		object := tuning.Document
-		if object.Kind == "KubeletConfig" {
-			findings = append(findings, c.checkKubelet(object)...)
-		} else {
-			findings = append(findings, checkRuntime(object)...)
-		}
+		findings = append(findings, c.checkSettings(object)...)
 		pools := slices.DeleteFunc(slices.Clone(cluster.Pools), func(pool *mcfgv1.MachineConfigPool) bool { return !tuning.Selects(pool) })
 		malformed := checkSelector(object, poolSelector, tuning.Selector)
 		if findings = append(findings, malformed...); len(malformed) == 0 && len(pools) == 0 {
@@ -46,6 +42,18 @@ func (c *Checker) checkTuning(cluster machineconfig.Cluster, installing bool) di
 		}
 	}
 	return findings
+}
+
+// Tuning checks the settings of one KubeletConfig or ContainerRuntimeConfig that the API server has admitted.
+func Tuning(target schema.Target, object *document.Object) diag.List {
+	return NewChecker(target).checkSettings(object)
+}
+
+func (c *Checker) checkSettings(object *document.Object) diag.List {
+	if object.Kind == "KubeletConfig" {
+		return c.checkKubelet(object)
+	}
+	return checkRuntime(object)
 }
 
 // checkSharing judges the last of the objects of one kind that select a pool.
