@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build test lint bench bench-local
+.PHONY: build test lint bench bench-local bench-operator
 
 # Both programs, side by side in bin/.
 build:
@@ -19,4 +19,9 @@ bench: build
 # A local cluster beside kubeadm on the same nodes. Needs root.
 bench-local: build
 	go build -o bin/bench-local ./bench/local
-	bin/bench-local
+	bin/bench-local bench-operator
+
+# Roll-outs on real nodes, and the controllers with 500 simulated ones. Needs root, kubectl and kube-apiserver.
+bench-operator:
+	go test -tags e2e -run '^$$' -bench RollOut -benchtime 5x ./test/e2e
+	go test -run '^$$' -bench Operator -benchtime 1x ./bench/operator

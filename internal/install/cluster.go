@@ -69,7 +69,7 @@ func (c *creation) makeAssets(ctx context.Context) error {
 			return err
 		}
 		c.order = platform.Order{
-			Cluster: made.Cluster, InstallDir: installDir, Ignition: made.Ignition,
+			Cluster: made.Cluster, InstallDir: installDir, Kubeconfig: c.opts.path(assets.KubeconfigPath), Ignition: made.Ignition,
 			Bootstrapped: c.dir.State.InfraID == made.Cluster.InfraID && c.dir.State.Progress.BootstrapComplete,
 		}
 		return cmp.Or(CheckCanFinish(made.Cluster), c.provisioner.Preflight(ctx), checkNotCopy(ctx, c.provisioner, &c.dir.Snapshot), c.provisioner.Admit(ctx, c.order))
@@ -153,7 +153,9 @@ func provisionerOf(name installconfig.PlatformName) (platform.Provisioner, error
 }
 
 // cluster is what a platform needs to find the machines.
-func (s State) cluster() platform.Cluster { return platform.Cluster{Identity: s.Identity, Facts: s.Facts} }
+func (s State) cluster() platform.Cluster {
+	return platform.Cluster{Identity: s.Identity, Facts: s.Facts}
+}
 
 func noCluster(dir string) error {
 	return fmt.Errorf("Slipway has made no cluster from %q; name its install directory with --dir", dir)

@@ -3,7 +3,6 @@ package install
 import (
 	"cmp"
 	"context"
-
 	"fmt"
 	"log/slog"
 	"slices"

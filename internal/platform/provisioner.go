@@ -33,6 +33,8 @@ type Order struct {
 	Cluster
 	// InstallDir is an absolute path, recorded so that a cluster can be traced to its directory.
 	InstallDir string
+	// Kubeconfig is the path of the administrator's.
+	Kubeconfig string
 	// Ignition holds the effective configs by role: "bootstrap", "master" and "worker".
 	Ignition map[string][]byte
 	// Bootstrapped forbids bringing back the bootstrap machine.

@@ -25,10 +25,10 @@ func TestFor(t *testing.T) {
 		deadline time.Duration
 		want     string
 	}{
-		"met":                      {check: after(3, func(context.Context) error { return nil }), want: "3s <nil>"},
-		"hopeless":                 {check: after(3, func(context.Context) error { return Hopeless(errors.New("broken")) }), want: "3s broken"},
-		"its own limit":            {check: never, want: "1m0s timed out waiting for all: one is missing"},
-		"a longer deadline":        {check: never, deadline: time.Hour, want: "1h0m0s timed out waiting for all: one is missing"},
+		"met":                       {check: after(3, func(context.Context) error { return nil }), want: "3s <nil>"},
+		"hopeless":                  {check: after(3, func(context.Context) error { return Hopeless(errors.New("broken")) }), want: "3s broken"},
+		"its own limit":             {check: never, want: "1m0s timed out waiting for all: one is missing"},
+		"a longer deadline":         {check: never, deadline: time.Hour, want: "1h0m0s timed out waiting for all: one is missing"},
 		"a check that is cut short": {check: after(1, func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }), want: "1m0s timed out waiting for all: one is missing"},
 	} {
 		synctest.Test(t, func(t *testing.T) { // on a simulated clock

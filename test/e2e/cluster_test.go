@@ -23,7 +23,7 @@ const patience = 2 * time.Minute
 
 // cluster is an install directory, and the tools that a user has for it.
 type cluster struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 
@@ -35,11 +35,11 @@ type shape struct {
 }
 
 // newCluster writes an install-config. Whatever is made from it is destroyed when the test ends.
-func newCluster(t *testing.T, s shape) cluster {
-	t.Helper()
-	c := cluster{t, filepath.Join(t.TempDir(), "my cluster")}
+func newCluster(tb testing.TB, s shape) cluster {
+	tb.Helper()
+	c := cluster{tb, filepath.Join(tb.TempDir(), "my cluster")}
 	c.configure(s)
-	t.Cleanup(func() { _, _ = try(c.command("destroy", "cluster")) }) // some tests never make one
+	tb.Cleanup(func() { _, _ = try(c.command("destroy", "cluster")) }) // some tests never make one
 	return c
 }
 
@@ -55,7 +55,7 @@ platform: {local: {isolated: %t}}
 
 // run is a subtest on the same cluster.
 func (c cluster) run(name string, test func(cluster)) {
-	c.Run(name, func(t *testing.T) { test(cluster{t, c.dir}) })
+	c.TB.(*testing.T).Run(name, func(t *testing.T) { test(cluster{t, c.dir}) })
 }
 
 func (c cluster) path(name string) string { return filepath.Join(c.dir, name) }

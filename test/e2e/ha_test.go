@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"slipway/internal/machineconfig"
 	"slipway/internal/platform"
 	"slipway/internal/testutil"
 )
@@ -74,6 +75,8 @@ func TestThreeMastersAndTwoWorkers(t *testing.T) {
 	c.run("certificates", testCertificates)
 	c.run("second create", testSecondCreate)
 	c.run("reboot", testReboot)
+	c.run("roll-out across masters", testMasterRollOut)
+	c.run("killed leader", testKilledLeader)
 	c.run("stopped master", testStoppedMaster)
 	c.destroyLeaves(before)
 }
@@ -102,7 +105,9 @@ func testNodes(c cluster) {
 }
 
 func testObjects(c cluster) {
-	get := func(object, field string) string { return c.kubectl("get", object, "-A", "-o", "jsonpath={.."+field+"}") }
+	get := func(object, field string) string {
+		return c.kubectl("get", object, "-A", "-o", "jsonpath={.."+field+"}")
+	}
 	c.equal("infra ID", get("infrastructures", "infrastructureName"), c.status().InfraID)
 	c.equal("topology", get("infrastructures", "controlPlaneTopology"), "HighlyAvailable")
 	c.equal("Scheduler", get("schedulers", "mastersSchedulable"), "false")
@@ -119,7 +124,7 @@ func testObjects(c cluster) {
 }
 
 func testOC(c cluster) {
-	testutil.Program(c.T, "oc")
+	testutil.Program(c.TB, "oc")
 	c.equal("user", c.must(c.client("oc", "auth", "whoami", "-o", "jsonpath={.status.userInfo.username}")), "system:admin")
 	c.eventually("oc explain", func() error {
 		text, err := try(c.client("oc", "explain", "machineconfig.spec.config.storage.files.mode"))
@@ -179,7 +184,7 @@ func testSecondCreate(c cluster) {
 	c.create()
 	c.equal("the cluster", describe(), before)
 
-	copied := cluster{c.T, c.path("../copy")}
+	copied := cluster{c.TB, c.path("../copy")}
 	c.must(exec.Command("cp", "-a", c.dir, copied.dir))
 	c.fails(copied.command("create", "cluster"), 1, "is a copy of")
 	c.fails(copied.command("destroy", "cluster"), 1, "is a copy of")
@@ -216,8 +221,12 @@ func testStoppedMaster(c cluster) {
 		c.kubectl("create", "configmap", fmt.Sprint("while-stopped-", i))
 	}
 	c.fails(c.command("wait-for", "install-complete", "--timeout", "1s"), 6, "master-0 is stopped")
+	// Not even a forced reboot may take a second master.
+	c.ssh("master-1", "sudo touch "+machineconfig.ForceFile)
+	c.awaitCondition("master", "Updating", "etcd cannot spare it while master-0 is not healthy")
 
 	c.create()
+	c.awaitPool("master")
 	c.equal("master-0", string(c.machines()["master-0"]), string(platform.Running))
 	c.equal("its own API server",
 		c.ssh("master-0", "sudo kubectl --kubeconfig /etc/kubernetes/kube-controller-manager.kubeconfig get configmap/while-stopped-9 -o name"),

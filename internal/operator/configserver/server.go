@@ -8,31 +8,53 @@ import (
 	"context"
 	"crypto/subtle"
 	"crypto/tls"
+	"encoding/json"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
 	"strings"
 	"time"
 
+	"github.com/coreos/ignition/v2/config/v3_5"
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 
 	"slipway/internal/machineconfig"
+	"slipway/internal/machineconfig/disk"
 )
 
 // Pool is what the server knows of a pool of machines.
 type Pool struct {
-	Token  string
-	Config ignition.Config
+	Token string
+	// Config is the rendered one. Credentials go with it, and are in no MachineConfig.
+	Config      machineconfig.Config
+	Credentials ignition.Config
+}
+
+// ignition is the config with the credentials, and with a copy of itself for the node's daemon.
+func (p Pool) ignition() (ignition.Config, error) {
+	object, err := json.Marshal(p.Config.Object)
+	config := v3_5.Merge(p.Credentials, p.Config.WithoutHostSettings().Ignition)
+	config.Storage.Files = append(config.Storage.Files, machineconfig.File(disk.FirstConfig, 0o600, object))
+	return config, err
 }
 
 // Pools holds pools by name.
 type Pools map[string]Pool
 
-// Serve answers on the listener until ctx ends.
-func (p Pools) Serve(ctx context.Context, listener net.Listener, certificate tls.Certificate) error {
+// Serve answers on the listener until ctx ends. It reads the pools anew for each request.
+func Serve(ctx context.Context, listener net.Listener, certificate tls.Certificate, read func(context.Context) (Pools, error)) error {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
-	routes.HandleFunc("GET /config/{pool}", p.serveConfig)
+	routes.HandleFunc("GET /config/{pool}", func(w http.ResponseWriter, r *http.Request) {
+		pools, err := read(r.Context())
+		if err != nil {
+			slog.Warn("Cannot read the pools", "error", err)
+			http.Error(w, "the configs cannot be read yet", http.StatusServiceUnavailable) // Ignition tries again
+			return
+		}
+		pools.serveConfig(w, r)
+	})
 	server := &http.Server{
 		Handler:           routes,
 		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{certificate}},
@@ -70,8 +92,9 @@ func (p Pools) serveConfig(w http.ResponseWriter, r *http.Request) {
 		refuse(http.StatusBadRequest, err.Error())
 		return
 	}
-	config, err := machineconfig.Encode(pool.Config, version)
-	if err != nil {
+	whole, errWhole := pool.ignition()
+	config, errEncode := machineconfig.Encode(whole, version)
+	if err := errors.Join(errWhole, errEncode); err != nil {
 		refuse(http.StatusInternalServerError, err.Error())
 		return
 	}

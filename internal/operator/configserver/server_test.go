@@ -1,6 +1,7 @@
 package configserver
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -14,6 +15,7 @@ import (
 
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 
+	"slipway/internal/machineconfig"
 	"slipway/internal/pki"
 )
 
@@ -25,17 +27,20 @@ func start(t *testing.T, pools Pools) (*http.Client, string) {
 	if err := errors.Join(errPKI, errPair, errListen); err != nil {
 		t.Fatal(err)
 	}
-	go func() { _ = pools.Serve(t.Context(), listener, certificate) }()
+	go func() {
+		_ = Serve(t.Context(), listener, certificate, func(context.Context) (Pools, error) { return pools, nil })
+	}()
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(pairs[pki.RootCA].Cert)
 	return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}, listener.Addr().String()
 }
 
 func TestServe(t *testing.T) {
-	plain := ignition.Config{Ignition: ignition.Ignition{Version: "3.5.0"}}
-	recent := plain
-	recent.KernelArguments.ShouldExist = []ignition.KernelArgument{"nosmt"}
-	client, address := start(t, Pools{"worker": {"w", plain}, "master": {"m", recent}, "tokenless": {"", plain}})
+	plain := machineconfig.New("plain", "worker", ignition.Config{})
+	recent := machineconfig.New("recent", "master", ignition.Config{Storage: ignition.Storage{
+		Filesystems: []ignition.Filesystem{{Device: "/dev/sda", Format: new("none")}}, // new in spec 3.3
+	}})
+	client, address := start(t, Pools{"worker": {Token: "w", Config: plain}, "master": {Token: "m", Config: recent}, "tokenless": {Config: plain}})
 	spec := func(version string) string {
 		return "application/vnd.coreos.ignition+json;version=" + version + ", */*;q=0.1"
 	}

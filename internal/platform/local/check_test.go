@@ -24,11 +24,11 @@ func TestCheck(t *testing.T) {
 		t.Fatal(err)
 	}
 	for manifest, want := range map[string]string{
-		machineConfig + `{config: {ignition: {version: 3.5.0}, storage: {files: [{path: /etc/a, contents: {source: "data:,a"}}]}}}}`: "",
-		machineConfig + `{config: {ignition: {version: 3.2.0}, storage: {disks: [{device: /dev/sda}]}}}}`:                            "error spec.config.storage.disks",
-		machineConfig + `{kernelArguments: [nosmt], kernelType: default}}`:                                                           "warning spec.kernelArguments",
-		`{apiVersion: machineconfiguration.openshift.io/v1, kind: KubeletConfig, metadata: {name: pods}}`:                            "error kind",
-		`{apiVersion: config.openshift.io/v1, kind: OAuth, metadata: {name: cluster}}`:                                               "",
+		machineConfig + `{config: {ignition: {version: 3.5.0}, storage: {files: [{path: /etc/a, contents: {source: "data:,a"}}]}}}}`:                                                                                                        "",
+		machineConfig + `{config: {ignition: {version: 3.2.0}, storage: {disks: [{device: /dev/sda}]}}}}`:                                                                                                                                   "error spec.config.storage.disks",
+		machineConfig + `{kernelArguments: [nosmt], kernelType: default}}`:                                                                                                                                                                  "warning spec.kernelArguments",
+		`{apiVersion: machineconfiguration.openshift.io/v1, kind: KubeletConfig, metadata: {name: pods}, spec: {autoSizingReserved: true, machineConfigPoolSelector: {matchLabels: {machineconfiguration.openshift.io/mco-built-in: ""}}}}`: "error spec.autoSizingReserved",
+		`{apiVersion: config.openshift.io/v1, kind: OAuth, metadata: {name: cluster}}`:                                                                                                                                                      "",
 		route: "error kind",
 		route + "\n---\n" + `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: routes.route.openshift.io},
 			spec: {group: route.openshift.io, names: {kind: Route}}}`: "",

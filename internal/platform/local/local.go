@@ -59,7 +59,7 @@ func planOf(cluster platform.Cluster) (plan.Plan, error) {
 		Name: config.Metadata.Name, InfraID: cluster.InfraID, Domain: config.Domain(),
 		Masters: config.Masters(), Workers: config.Workers(),
 		Machines: config.Networking.MachineNetwork[0].CIDR,
-		Pods:     network.ClusterNetwork[0].CIDR, HostPrefix: int(network.ClusterNetwork[0].HostPrefix),
+		Pods:     network.ClusterNetwork[0].CIDR, HostPrefix: network.ClusterNetwork[0].HostPrefix,
 		Services: network.ServiceNetwork[0],
 		Isolated: config.Platform.Local.Isolated,
 	}, nil
@@ -113,5 +113,8 @@ func seedOf(cluster platform.Cluster, shape plan.Plan, known facts) ([]byte, err
 		}
 		pools[pool] = seed.Pool{Token: known.Tokens[pool], Credentials: credentials}
 	}
-	return json.Marshal(seed.Seed{Plan: shape, ConfigServer: cluster.PKI[pki.ConfigServer], Pools: pools})
+	return json.Marshal(seed.Seed{
+		Plan: shape, ConfigServer: cluster.PKI[pki.ConfigServer], Pools: pools,
+		RootCA: cluster.PKI.Bundle(pki.RootCA), APIServingCA: cluster.PKI.Bundle(nodeconfig.ServingSigner),
+	})
 }

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,11 @@ import (
 	"syscall"
 	"time"
 
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"slipway/internal/kube"
+	"slipway/internal/machineconfig"
 	"slipway/internal/platform"
 	"slipway/internal/platform/local/hub"
 	"slipway/internal/platform/local/plan"
@@ -110,12 +113,35 @@ func (w watcher) allReady(ctx context.Context) error {
 	if len(problems) > 0 {
 		return errors.New(strings.Join(problems, "; "))
 	}
+	return cmp.Or(w.servicesReady(ctx), w.poolsKnown(ctx))
+}
+
+func (w watcher) servicesReady(ctx context.Context) error {
+	for _, member := range w.plan.Members() {
+		if err := w.api.Check(ctx, kube.KubeletHealth(member.Name)); err != nil {
+			return fmt.Errorf("the kubelet of %s does not answer: %w", member.Name, err)
+		}
+	}
 	for _, master := range w.plan.MasterNodes() {
 		if err := w.dir.CheckAPI(ctx, master.Name); err != nil {
 			return fmt.Errorf("the API server of %s is not ready: %w", master.Name, err)
 		}
 	}
 	return nil
+}
+
+// poolsKnown does not ask that the pools be up to date: a degraded one is no reason to fail a restart.
+func (w watcher) poolsKnown(ctx context.Context) error {
+	pools, err := kube.Get[mcfgv1.MachineConfigPoolList](ctx, w.api, "/apis/"+mcfgv1.GroupVersion.String()+"/machineconfigpools")
+	if slices.ContainsFunc(pools.Items, func(pool mcfgv1.MachineConfigPool) bool {
+		degraded := slices.ContainsFunc(pool.Status.Conditions, func(c mcfgv1.MachineConfigPoolCondition) bool {
+			return c.Type == mcfgv1.MachineConfigPoolDegraded && c.Status == corev1.ConditionTrue
+		})
+		return machineconfig.IsBuiltIn(pool.Name) && pool.Status.Configuration.Name == "" && !degraded
+	}) {
+		return errors.New("the machine config operator has not reported on the pools")
+	}
+	return err
 }
 
 // problemOf says what a node lacks. After a restart, the API goes on showing the

@@ -12,11 +12,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"slipway/internal/kube"
 	"slipway/internal/platform"
 	"slipway/internal/platform/local/hub"
 	"slipway/internal/platform/local/image"
 	"slipway/internal/platform/local/plan"
 	"slipway/internal/platform/local/seed"
+	"slipway/internal/wait"
 )
 
 const startOver = `run "slipway destroy cluster" to start over`
@@ -50,8 +52,8 @@ func (Platform) Admit(ctx context.Context, order platform.Order) error {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
-	case existing.Plan != wanted.Plan:
-		return fmt.Errorf("the nodes, networks and isolation of an existing local cluster cannot change; go back to %s, or %s", existing.Plan, startOver)
+	case !existing.Plan.CanBecome(wanted.Plan):
+		return fmt.Errorf("an existing local cluster can gain workers, but its other nodes, networks and isolation cannot change; go back to %s, or %s", existing.Plan, startOver)
 	case existing.Assets != wanted.Assets && !order.Bootstrapped && !bootstrapDone(dir):
 		return errors.New("the assets have changed since the nodes booted, and bootstrap has not finished with the old ones; undo the change, or " + startOver)
 	}
@@ -94,10 +96,26 @@ func (Platform) Create(ctx context.Context, order platform.Order) error {
 	for _, node := range nodes {
 		group.Go(func() error { return dir.StartNode(ctx, node.Name, order.Ignition[string(node.Role)]) })
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil || !order.Bootstrapped && !bootstrapDone(dir) {
+		return err
+	}
+	return tellOperator(ctx, order, record.Plan)
 }
 
-// register makes the cluster's directory on the host, or follows a move of its install directory.
+// tellOperator lets the running cluster know which nodes to expect.
+func tellOperator(ctx context.Context, order platform.Order, shape plan.Plan) error {
+	api, err := kube.Open(order.Kubeconfig)
+	if err != nil {
+		return err
+	}
+	w, err := newWatcher(order.Cluster, api)
+	if err != nil {
+		return err
+	}
+	return wait.For(ctx, w.condition("the Kubernetes API at "+api.Server, func(ctx context.Context) error { return seed.PublishPlan(ctx, api, shape) }))
+}
+
+// register makes the cluster's directory on the host, or notes more workers or a move of the install directory.
 func register(ctx context.Context, dir hub.Dir, wanted hub.Record, nodeImage image.Image) error {
 	existing, err := dir.Load()
 	switch {
@@ -106,7 +124,7 @@ func register(ctx context.Context, dir hub.Dir, wanted hub.Record, nodeImage ima
 			return err
 		}
 		return dir.Create(ctx, wanted, nodeImage)
-	case err == nil && existing.InstallDir != wanted.InstallDir:
+	case err == nil && (existing.InstallDir != wanted.InstallDir || existing.Plan != wanted.Plan):
 		return dir.Save(wanted)
 	default:
 		return err

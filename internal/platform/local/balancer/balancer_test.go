@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// bubbled is for calls on synctest's clock, which cannot use a test's context from outside it.
+var bubbled = context.Background()
+
 // site is a set of backends in a simulated network, on synctest's clock.
 type site struct{ state sync.Map }
 
@@ -44,41 +47,41 @@ func (s *site) check(ctx context.Context, address string) error {
 	return nil
 }
 
-func simulate(t *testing.T, a, b state, test func(*testing.T, *site, *Balancer)) {
+func simulate(t *testing.T, a, b state, test func(*site, *Balancer)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
+	synctest.Test(t, func(*testing.T) {
 		s := &site{}
 		s.state.Store("a", a)
 		s.state.Store("b", b)
-		test(t, s, New(s.dial, s.check, "a", "b"))
+		test(s, New(s.dial, s.check, "a", "b"))
 		time.Sleep(time.Minute) // for the last checks to end
 	})
 }
 
 func expectBackend(t *testing.T, balancer *Balancer, want string) {
 	t.Helper()
-	if conn, err := balancer.Dial(t.Context()); err != nil || conn.(connection).backend != want {
-		t.Fatalf("got %v, %v; want %s", conn, err, want)
+	if conn, err := balancer.Dial(bubbled); err != nil || conn.(connection).backend != want {
+		t.Errorf("got %v, %v; want %s", conn, err, want)
 	}
 }
 
 func TestHoldsAConnectionUntilABackendIsReady(t *testing.T) {
-	simulate(t, starting, starting, func(t *testing.T, s *site, balancer *Balancer) {
+	simulate(t, starting, starting, func(s *site, balancer *Balancer) {
 		time.AfterFunc(5*time.Second, func() { s.state.Store("b", ready) })
 		expectBackend(t, balancer, "b")
 	})
 }
 
 func TestGivesUpWhenNoneIs(t *testing.T) {
-	simulate(t, starting, gone, func(t *testing.T, _ *site, balancer *Balancer) {
-		if conn, err := balancer.Dial(t.Context()); !errors.Is(err, context.DeadlineExceeded) {
+	simulate(t, starting, gone, func(_ *site, balancer *Balancer) {
+		if conn, err := balancer.Dial(bubbled); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v, %v", conn, err)
 		}
 	})
 }
 
 func TestPassesOverABackendThatHasJustGone(t *testing.T) {
-	simulate(t, ready, starting, func(t *testing.T, s *site, balancer *Balancer) {
+	simulate(t, ready, starting, func(s *site, balancer *Balancer) {
 		expectBackend(t, balancer, "a")
 		s.state.Store("a", gone)
 		s.state.Store("b", ready)
@@ -89,10 +92,10 @@ func TestPassesOverABackendThatHasJustGone(t *testing.T) {
 }
 
 func TestUsesEveryReadyBackend(t *testing.T) {
-	simulate(t, ready, ready, func(t *testing.T, _ *site, balancer *Balancer) {
+	simulate(t, ready, ready, func(_ *site, balancer *Balancer) {
 		used := map[net.Conn]bool{}
 		for range 100 {
-			conn, _ := balancer.Dial(t.Context())
+			conn, _ := balancer.Dial(bubbled)
 			used[conn] = true
 		}
 		if len(used) != 2 || used[nil] {

@@ -3,6 +3,7 @@
 package hubd
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,7 +57,7 @@ func (m *machine) runContainer(bootID string) (reboot bool, err error) {
 		return strings.TrimSpace(string(how)) == "reboot", nil
 	}
 	printed, _ := os.ReadFile(m.disk.Console())
-	return false, fmt.Errorf("it went down (%v), after printing:\n%s", exit, image.LastLines(printed))
+	return false, fmt.Errorf("it went down (%w), after printing:\n%s", cmp.Or(exit, errors.New("without shutting down")), image.LastLines(printed))
 }
 
 func (m *machine) signalContainer(signal string) {

@@ -16,7 +16,7 @@ func (d *daemon) controlAPI() http.Handler {
 	api := http.NewServeMux()
 	api.HandleFunc("GET /nodes", func(w http.ResponseWriter, _ *http.Request) {
 		boots := map[string]hub.Boot{}
-		for name, machine := range d.machines {
+		for name, machine := range d.allMachines() {
 			if boot := machine.boot.Load(); boot != nil {
 				boots[name] = *boot
 			}
@@ -41,10 +41,11 @@ func (d *daemon) controlAPI() http.Handler {
 
 func (d *daemon) onMachine(action func(*machine, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		machine, found := d.machines[r.PathValue("name")]
-		if !found {
-			http.Error(w, "the cluster has no node "+r.PathValue("name"), http.StatusNotFound)
-		} else if err := action(machine, r); err != nil {
+		machine, err := d.machine(r.PathValue("name"))
+		if err == nil {
+			err = action(machine, r)
+		}
+		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		}
 	}

@@ -8,9 +8,11 @@
 package hubd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -23,6 +25,7 @@ import (
 	"slipway/internal/platform/local/balancer"
 	"slipway/internal/platform/local/egress"
 	"slipway/internal/platform/local/hub"
+	"slipway/internal/platform/local/nameserver"
 	"slipway/internal/platform/local/network"
 	"slipway/internal/platform/local/plan"
 )
@@ -36,6 +39,9 @@ type daemon struct {
 	network  *network.Network
 	egress   *egress.Gateway
 	checkAPI balancer.Check
+	names    *nameserver.Handler
+
+	mu       sync.Mutex
 	machines map[string]*machine
 }
 
@@ -68,9 +74,6 @@ func Run(ctx context.Context, dir hub.Dir, hostAPI string) error {
 		return err
 	}
 	d.checkAPI = balancer.HTTPS(d.network.Dial, "/readyz")
-	for _, node := range d.plan.Nodes() {
-		d.machines[node.Name] = &machine{daemon: d, node: node, disk: hub.DiskOf(node.Name)}
-	}
 	// Nodes need these services while they shut down, so the services do not end with ctx.
 	if err := d.startServices(context.WithoutCancel(ctx), hostAPI); err != nil {
 		return err
@@ -85,11 +88,33 @@ func Run(ctx context.Context, dir hub.Dir, hostAPI string) error {
 	}
 
 	var shutdowns sync.WaitGroup
-	for _, machine := range d.machines {
+	for _, machine := range d.allMachines() {
 		shutdowns.Go(machine.powerOff)
 	}
 	shutdowns.Wait()
 	return nil
+}
+
+// machine looks a new name up in the record, since workers can be added to it while we run.
+func (d *daemon) machine(name string) (*machine, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.machines[name] == nil {
+		record, err := d.dir.Load()
+		node, planned := record.Plan.Node(name)
+		if !planned {
+			return nil, cmp.Or(err, errors.New("the cluster has no node "+name))
+		}
+		d.names.Add(node)
+		d.machines[name] = &machine{daemon: d, node: node, disk: hub.DiskOf(name)}
+	}
+	return d.machines[name], nil
+}
+
+func (d *daemon) allMachines() map[string]*machine {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return maps.Clone(d.machines)
 }
 
 // exitWithout ends the cluster if its directory is deleted, since no command could find it then.

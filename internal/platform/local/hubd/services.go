@@ -23,12 +23,13 @@ import (
 // startServices provides what a data centre would: load balancers, DNS and a way out.
 func (d *daemon) startServices(ctx context.Context, hostAPI string) error {
 	var masters []string
+	configServers := []string{endpoint(d.plan.BootstrapNode().Address, plan.ConfigServerPort)}
 	for _, master := range d.plan.MasterNodes() {
 		masters = append(masters, endpoint(master.Address, plan.APIPort))
+		configServers = append(configServers, endpoint(master.Address, plan.ConfigServerPort))
 	}
 	api := balancer.New(d.network.Dial, d.checkAPI, masters...)
-	configServer := balancer.New(d.network.Dial, balancer.HTTPS(d.network.Dial, "/healthz"),
-		endpoint(d.plan.BootstrapNode().Address, plan.ConfigServerPort))
+	configServer := balancer.New(d.network.Dial, balancer.HTTPS(d.network.Dial, "/healthz"), configServers...)
 
 	onHost, err := net.Listen("tcp", hostAPI)
 	if err != nil {
@@ -43,11 +44,12 @@ func (d *daemon) startServices(ctx context.Context, hostAPI string) error {
 			return err
 		}
 	}
+	d.names = nameserver.New(d.plan, upstream)
 	return d.network.Do(func() error {
 		return errors.Join(
 			d.balance(ctx, plan.APIPort, api),
 			d.balance(ctx, plan.ConfigServerPort, configServer),
-			d.serveDNS(nameserver.New(d.plan, upstream)),
+			d.serveDNS(d.names),
 		)
 	})
 }

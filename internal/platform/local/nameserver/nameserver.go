@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/netip"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/miekg/dns"
@@ -25,33 +26,41 @@ type Upstream func(ctx context.Context, network string, query *dns.Msg) (*dns.Ms
 
 // Handler is a dns.Handler.
 type Handler struct {
-	names    map[string]netip.Addr
+	domain   string
 	upstream Upstream
+
+	mu    sync.RWMutex
+	names map[string]netip.Addr
 }
 
-// New serves the names of a plan. Without an upstream, no other name exists.
-func New(cluster plan.Plan, upstream Upstream) Handler {
-	names := map[string]netip.Addr{
+// New serves the names of a cluster's API. Without an upstream, only those and the nodes' exist.
+func New(cluster plan.Plan, upstream Upstream) *Handler {
+	return &Handler{domain: cluster.Domain, upstream: upstream, names: map[string]netip.Addr{
 		cluster.APIHost() + ".":         cluster.Gateway(),
 		cluster.InternalAPIHost() + ".": cluster.Gateway(),
-	}
-	for _, node := range cluster.Nodes() {
-		names[node.Name+"."] = node.Address
-		names[node.Name+"."+cluster.Domain+"."] = node.Address
-	}
-	return Handler{names, upstream}
+	}}
+}
+
+// Add serves a node's names too.
+func (h *Handler) Add(node plan.Node) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.names[node.Name+"."], h.names[node.Name+"."+h.domain+"."] = node.Address, node.Address
 }
 
 // ServeDNS answers one query.
-func (h Handler) ServeDNS(client dns.ResponseWriter, query *dns.Msg) {
+func (h *Handler) ServeDNS(client dns.ResponseWriter, query *dns.Msg) {
 	reply := h.answer(client.LocalAddr().Network(), query)
 	reply.Compress, reply.RecursionAvailable = true, true
 	_ = client.WriteMsg(reply) // a client that has gone needs no answer
 }
 
 // answer may rely on one question: dns.Server turns away any other number.
-func (h Handler) answer(network string, query *dns.Msg) *dns.Msg {
-	if address, ours := h.names[strings.ToLower(query.Question[0].Name)]; ours {
+func (h *Handler) answer(network string, query *dns.Msg) *dns.Msg {
+	h.mu.RLock()
+	address, ours := h.names[strings.ToLower(query.Question[0].Name)]
+	h.mu.RUnlock()
+	if ours {
 		return withAddresses(query, address)
 	}
 	if h.upstream == nil {

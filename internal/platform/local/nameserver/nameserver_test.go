@@ -35,7 +35,9 @@ func TestAnswers(t *testing.T) {
 		{"example.net.", dns.TypeA, working, "NOERROR [192.0.2.1]"},
 		{"example.net.", dns.TypeA, broken, "SERVFAIL []"},
 	} {
-		reply := New(cluster, test.upstream).answer("udp", new(dns.Msg).SetQuestion(test.name, test.kind))
+		handler := New(cluster, test.upstream)
+		handler.Add(cluster.Members()[1])
+		reply := handler.answer("udp", new(dns.Msg).SetQuestion(test.name, test.kind))
 		var addresses []string
 		for _, record := range reply.Answer {
 			addresses = append(addresses, dns.Field(record, 1))

@@ -61,9 +61,6 @@ func New(cluster plan.Plan) (*Network, error) {
 		for _, internal := range cluster.Internal() {
 			errs = append(errs, netlink.RouteAdd(&netlink.Route{Dst: ipNet(internal), Type: unix.RTN_UNREACHABLE, Priority: fallbackMetric}))
 		}
-		for _, node := range cluster.Members() {
-			errs = append(errs, netlink.RouteAdd(&netlink.Route{Dst: ipNet(node.Pods), Gw: node.Address.AsSlice()}))
-		}
 		return errors.Join(errs...)
 	})
 }
@@ -77,7 +74,7 @@ func (n *Network) Attach(node plan.Node) (*Namespace, error) {
 	cable := netlink.NewVeth(netlink.LinkAttrs{Name: node.Name, TxQLen: -1, MasterIndex: n.bridge.Attrs().Index, Flags: net.FlagUp})
 	cable.PeerName, cable.PeerNamespace = nodeLink, netlink.NsFd(inside.handle)
 	cable.PeerHardwareAddr = hardwareAddress(node.Address)
-	if err = n.Do(func() error { return netlink.LinkAdd(cable) }); err == nil {
+	if err = n.Do(func() error { return errors.Join(netlink.LinkAdd(cable), routePods(node)) }); err == nil {
 		err = inside.Do(func() error {
 			return errors.Join(n.configure(nodeLink, node.Address), netlink.RouteAdd(&netlink.Route{Gw: n.plan.Gateway().AsSlice()}))
 		})
@@ -87,6 +84,13 @@ func (n *Network) Attach(node plan.Node) (*Namespace, error) {
 		return nil, fmt.Errorf("cannot connect %s to the cluster's network: %w", node.Name, err)
 	}
 	return inside, nil
+}
+
+func routePods(node plan.Node) error {
+	if !node.Pods.IsValid() {
+		return nil
+	}
+	return netlink.RouteReplace(&netlink.Route{Dst: ipNet(node.Pods), Gw: node.Address.AsSlice()})
 }
 
 // Detach unplugs a node at once. The kernel would do it too, but perhaps not before the next boot.

@@ -10,7 +10,7 @@ import (
 
 // The names of a local cluster's keys and certificates.
 const (
-	servingSigner    = "kube-apiserver-serving-signer"
+	ServingSigner    = "kube-apiserver-serving-signer"
 	apiServing       = "kube-apiserver"
 	localhostServing = "localhost"
 
@@ -20,6 +20,7 @@ const (
 	apiToKubelet            = "kube-apiserver-to-kubelet"
 	controllerManagerClient = "kube-controller-manager"
 	schedulerClient         = "kube-scheduler"
+	operatorClient          = "machine-config-operator"
 
 	// kubeletSigner is the only signer whose key is on the masters: it signs approved requests.
 	kubeletSigner = "kubelet-signer"
@@ -38,6 +39,7 @@ const (
 const (
 	JoiningUser    = "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper"
 	APIServerUser  = "system:kube-apiserver"
+	OperatorUser   = "system:machine-config-operator"
 	aggregatorUser = "system:kube-apiserver-proxy"
 )
 
@@ -53,9 +55,9 @@ func Certificates(cluster plan.Plan) []pki.Spec {
 		"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local")
 
 	return []pki.Spec{
-		authority(servingSigner),
-		server(apiServing, servingSigner, api),
-		server(localhostServing, servingSigner, loopback),
+		authority(ServingSigner),
+		server(apiServing, ServingSigner, api),
+		server(localhostServing, ServingSigner, loopback),
 
 		authority(clientSigner),
 		client(admin, clientSigner, "system:admin", "system:masters"),
@@ -63,6 +65,7 @@ func Certificates(cluster plan.Plan) []pki.Spec {
 		client(apiToKubelet, clientSigner, APIServerUser),
 		client(controllerManagerClient, clientSigner, "system:kube-controller-manager"),
 		client(schedulerClient, clientSigner, "system:kube-scheduler"),
+		client(operatorClient, clientSigner, OperatorUser),
 
 		authority(kubeletSigner),
 

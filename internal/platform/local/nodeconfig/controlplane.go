@@ -20,8 +20,18 @@ const (
 	schedulerKubeconfig         = "/etc/kubernetes/kube-scheduler.kubeconfig"
 )
 
+// apiReadyUnit holds back the API's clients, which would otherwise retry at ever longer intervals.
+const apiReadyUnit = `[Unit]
+Description=Wait until this master's API server is ready
+
+[Service]
+Type=oneshot
+ExecStart=` + image.NodeProgram + ` await ` + schedulerKubeconfig + ` /readyz
+`
+
 func controlPlane(cluster plan.Plan) ignition.Config {
-	return config(nil, etcd(cluster).unit(), apiServer(cluster).unit(), controllerManager().unit(), scheduler().unit())
+	return config(nil, etcd(cluster).unit(), apiServer(cluster).unit(), controllerManager().unit(), scheduler().unit(), operator(),
+		ignition.Unit{Name: "kube-apiserver-ready.service", Contents: new(apiReadyUnit)})
 }
 
 func etcd(cluster plan.Plan) service {
@@ -91,7 +101,7 @@ func controllerManager() service {
 		"--kube-api-qps=200",
 		"--kube-api-burst=400",
 		"--service-account-private-key-file="+keyFile(serviceAccount),
-		"--root-ca-file="+certFile(servingSigner),
+		"--root-ca-file="+certFile(ServingSigner),
 		"--cluster-signing-cert-file="+certFile(kubeletSigner),
 		"--cluster-signing-key-file="+keyFile(kubeletSigner),
 		// Nothing would approve a renewal once the bootstrap node is gone.
@@ -103,12 +113,10 @@ func scheduler() service {
 	return apiClient("kube-scheduler", "Kubernetes scheduler", schedulerKubeconfig)
 }
 
-// apiClient is a service that talks to the API server of its own master. It
-// starts once that is ready, since it would otherwise retry at ever longer intervals.
+// apiClient is a service that talks to the API server of its own master.
 func apiClient(name, description, kubeconfig string, flags ...string) service {
 	return service{
-		name: name, description: description, after: "kube-apiserver",
-		gate: image.NodeProgram + " await " + kubeconfig + " /readyz",
+		name: name, description: description, needsAPI: true,
 		command: append([]string{
 			"/usr/bin/" + name,
 			"--kubeconfig=" + kubeconfig,
@@ -122,10 +130,9 @@ func apiClient(name, description, kubeconfig string, flags ...string) service {
 type service struct {
 	name, description string
 	// after names the service that this one needs until it has stopped.
-	after string
-	// gate is a command that returns when the service may start.
-	gate    string
-	command []string
+	after    string
+	needsAPI bool
+	command  []string
 }
 
 func (s service) unit() ignition.Unit {
@@ -134,10 +141,10 @@ func (s service) unit() ignition.Unit {
 	if s.after != "" {
 		fmt.Fprintf(&unit, "After=%s.service\n", s.after)
 	}
-	fmt.Fprintf(&unit, "\n[Service]\nEnvironmentFile=%s\n", image.NodeEnvironment)
-	if s.gate != "" {
-		fmt.Fprintf(&unit, "ExecStartPre=%s\nTimeoutStartSec=infinity\n", s.gate)
+	if s.needsAPI {
+		unit.WriteString("Wants=kube-apiserver-ready.service\nAfter=kube-apiserver.service kube-apiserver-ready.service\n")
 	}
+	fmt.Fprintf(&unit, "\n[Service]\nEnvironmentFile=%s\n", image.NodeEnvironment)
 	fmt.Fprintf(&unit, "ExecStart=%s\nTimeoutStopSec=10\n%s", strings.Join(s.command, " \\\n  "), restartAndInstall)
 	return enabled(s.name+".service", unit.String())
 }

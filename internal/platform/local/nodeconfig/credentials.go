@@ -6,25 +6,25 @@ import (
 
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 
+	"slipway/internal/machineconfig"
 	"slipway/internal/pki"
 	"slipway/internal/platform/local/plan"
 )
 
-// CredentialsDir holds a node's keys and certificates.
-const CredentialsDir = "/etc/kubernetes/pki/"
+const credentialsDir = "/etc/kubernetes/pki/"
 
-const clientBundle = CredentialsDir + "client-ca-bundle.crt"
+const clientBundle = credentialsDir + "client-ca-bundle.crt"
 
-func certFile(name string) string { return CredentialsDir + name + ".crt" }
-func keyFile(name string) string  { return CredentialsDir + name + ".key" }
+func certFile(name string) string { return credentialsDir + name + ".crt" }
+func keyFile(name string) string  { return credentialsDir + name + ".key" }
 
-// Credentials are the files that the config server adds to a pool's rendered
-// config. They stay out of MachineConfigs, which many users of a cluster may read.
+// Credentials are what the config server adds to a pool's rendered config,
+// with the daemon's unit. They stay out of MachineConfigs, which many users of a cluster may read.
 func Credentials(cluster plan.Plan, pool plan.Role, pairs pki.Set, pullSecret []byte) (ignition.Config, error) {
 	var files []ignition.File
 	var errs []error
-	addSecret := func(path string, contents []byte) { files = append(files, file(path, 0o600, contents)) }
-	addCert := func(name string) { files = append(files, file(certFile(name), 0o644, pairs[name].Cert)) }
+	addSecret := func(path string, contents []byte) { files = append(files, machineconfig.File(path, 0o600, contents)) }
+	addCert := func(name string) { files = append(files, machineconfig.File(certFile(name), 0o644, pairs[name].Cert)) }
 	addKubeconfig := func(path, server, user string) {
 		contents, err := kubeconfig(cluster, pairs, server, user).YAML()
 		errs = append(errs, err)
@@ -37,7 +37,7 @@ func Credentials(cluster plan.Plan, pool plan.Role, pairs pki.Set, pullSecret []
 		addSecret(pullSecretFile, pullSecret)
 	}
 	if pool == plan.Master {
-		for _, name := range []string{servingSigner, etcdSigner, aggregatorSigner} {
+		for _, name := range []string{ServingSigner, etcdSigner, aggregatorSigner} {
 			addCert(name)
 		}
 		for _, name := range []string{apiServing, localhostServing, apiToKubelet, kubeletSigner, etcdMember, etcdClient, aggregatorClient} {
@@ -45,12 +45,13 @@ func Credentials(cluster plan.Plan, pool plan.Role, pairs pki.Set, pullSecret []
 			addSecret(keyFile(name), pairs[name].Key)
 		}
 		addSecret(keyFile(serviceAccount), pairs[serviceAccount].Key)
-		files = append(files, file(clientBundle, 0o644, pairs.Bundle(clientSigner, kubeletSigner)))
+		files = append(files, machineconfig.File(clientBundle, 0o644, pairs.Bundle(clientSigner, kubeletSigner)))
 		localAPI := fmt.Sprintf("https://127.0.0.1:%d", plan.APIPort)
 		addKubeconfig(controllerManagerKubeconfig, localAPI, controllerManagerClient)
 		addKubeconfig(schedulerKubeconfig, localAPI, schedulerClient)
+		addKubeconfig(operatorKubeconfig, localAPI, operatorClient)
 	}
-	return config(files), errors.Join(errs...)
+	return config(files, enabled(daemonUnitName, daemonUnit)), errors.Join(errs...)
 }
 
 // AdminKubeconfig is the administrator's, for the API at a URL.
@@ -59,5 +60,5 @@ func AdminKubeconfig(cluster plan.Plan, pairs pki.Set, server string) ([]byte, e
 }
 
 func kubeconfig(cluster plan.Plan, pairs pki.Set, server, user string) pki.Kubeconfig {
-	return pki.Kubeconfig{Cluster: cluster.Name, Server: server, CA: pairs[servingSigner].Cert, User: user, Pair: pairs[user]}
+	return pki.Kubeconfig{Cluster: cluster.Name, Server: server, CA: pairs[ServingSigner].Cert, User: user, Pair: pairs[user]}
 }

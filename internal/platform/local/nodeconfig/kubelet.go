@@ -4,17 +4,19 @@ import (
 	"fmt"
 
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
 	"slipway/internal/kube"
+	"slipway/internal/machineconfig"
 	"slipway/internal/platform/local/image"
-	"slipway/internal/platform/local/plan"
 )
 
 const (
 	kubeletConfigFile = "/etc/kubernetes/kubelet.conf"
-	// joinKubeconfig can only ask for a certificate. kubeletKubeconfig holds the one that the node then got.
-	joinKubeconfig    = "/etc/kubernetes/kubeconfig"
-	kubeletKubeconfig = "/var/lib/kubelet/kubeconfig"
+	// joinKubeconfig can only ask for a certificate.
+	joinKubeconfig = "/etc/kubernetes/kubeconfig"
+	// KubeletKubeconfig holds the certificate that the node then got.
+	KubeletKubeconfig = "/var/lib/kubelet/kubeconfig"
 	pullSecretFile    = "/var/lib/kubelet/config.json"
 )
 
@@ -23,7 +25,7 @@ kind: KubeletConfiguration
 authentication:
   x509:
     clientCAFile: %s
-clusterDNS: [%s]
+clusterDNS: [%q]
 clusterDomain: cluster.local
 staticPodPath: /etc/kubernetes/manifests
 serverTLSBootstrap: true
@@ -40,7 +42,7 @@ evictionHard:
   imagefs.available: 0%%
 `
 
-// masterTaint is always there at first, so that no pod slips in. The bootstrap node lifts it from schedulable masters.
+// masterTaint is always there at first, so that no pod slips in. It is lifted from schedulable masters.
 const masterTaint = `registerWithTaints:
 - key: %s
   effect: NoSchedule
@@ -53,31 +55,38 @@ After=containerd.service kubelet-join.service
 
 [Service]
 EnvironmentFile=` + image.NodeEnvironment + `
-ConfigurationDirectory=kubernetes/manifests
+ConfigurationDirectory=kubernetes/manifests kubernetes/kubelet.conf.d
 ExecStart=/usr/bin/kubelet \
   --config=` + kubeletConfigFile + ` \
+  --config-dir=` + kubeletConfigFile + `.d \
   --bootstrap-kubeconfig=` + joinKubeconfig + ` \
-  --kubeconfig=` + kubeletKubeconfig + ` \
+  --kubeconfig=` + KubeletKubeconfig + ` \
   --node-ip=${NODE_IP}
 ` + restartAndInstall
 
 // joinUnit holds back a new node's kubelet, which would otherwise retry at ever longer intervals.
 const joinUnit = `[Unit]
 Description=Wait until this node may ask to join the cluster
-ConditionPathExists=!` + kubeletKubeconfig + `
+DefaultDependencies=no
+Conflicts=shutdown.target
+ConditionPathExists=!` + KubeletKubeconfig + `
 
 [Service]
 Type=oneshot
 ExecStart=` + image.NodeProgram + ` await ` + joinKubeconfig + ` ` + kube.SigningRequests + `?limit=1
 `
 
-func kubelet(cluster plan.Plan, pool plan.Role) ignition.Config {
-	settings := fmt.Appendf(nil, kubeletConfig, certFile(clientSigner), cluster.DNSService())
-	if pool == plan.Master {
-		settings = fmt.Appendf(settings, masterTaint, kube.RoleLabel(string(plan.Master)))
+func kubeletSettings(controller mcfgv1.ControllerConfigSpec, pool string) []byte {
+	settings := fmt.Appendf(nil, kubeletConfig, certFile(clientSigner), controller.ClusterDNSIP)
+	if pool == machineconfig.Master {
+		settings = fmt.Appendf(settings, masterTaint, kube.RoleLabel(pool))
 	}
+	return settings
+}
+
+func kubelet(settings []byte) ignition.Config {
 	return config(
-		[]ignition.File{file(kubeletConfigFile, 0o644, settings)},
+		[]ignition.File{machineconfig.File(kubeletConfigFile, 0o644, settings)},
 		enabled("kubelet.service", kubeletUnit),
 		ignition.Unit{Name: "kubelet-join.service", Contents: new(joinUnit)},
 	)

@@ -1,51 +1,29 @@
 // Package nodeconfig says what goes on a local cluster's masters and workers:
-// the base MachineConfigs, and the credentials that are served beside them.
-// It is pure. The host uses it to find mistakes early, and the bootstrap node
-// to serve the result.
+// each pool's rendered MachineConfig, and the credentials that are served beside it.
+// It is pure. The host uses it to find mistakes early, the bootstrap node to
+// serve the first configs, and the operator for all later ones, so all three agree.
 package nodeconfig
 
 import (
-	"errors"
-	"io/fs"
-
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
-	"github.com/vincent-petithory/dataurl"
+	configv1 "github.com/openshift/api/config/v1"
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	"k8s.io/utils/ptr"
 
-	"slipway/internal/diag"
-	"slipway/internal/document"
 	"slipway/internal/machineconfig"
-	"slipway/internal/manifests"
 	"slipway/internal/platform/local/plan"
 )
 
-// Base makes the MachineConfigs that turn the node image into masters and workers.
-func Base(cluster plan.Plan, documents document.Set) ([]machineconfig.Config, error) {
-	proxy, errProxy := manifests.EffectiveProxy(documents)
-	trusted, errTrusted := manifests.EffectiveTrustBundle(documents)
-	if err := errors.Join(errProxy, errTrusted); err != nil {
-		return nil, err
+// base makes the MachineConfigs that turn the node image into masters and workers.
+func base(cluster plan.Plan, controller mcfgv1.ControllerConfigSpec) []machineconfig.Config {
+	runtime := ContainerRuntime(ptr.Deref(controller.Proxy, configv1.ProxyStatus{}), string(controller.AdditionalTrustBundle))
+	configs := []machineconfig.Config{machineconfig.New("01-master-control-plane", machineconfig.Master, controlPlane(cluster))}
+	for _, pool := range []string{machineconfig.Master, machineconfig.Worker} {
+		configs = append(configs,
+			machineconfig.New("01-"+pool+"-container-runtime", pool, runtime),
+			machineconfig.New("01-"+pool+"-kubelet", pool, kubelet(kubeletSettings(controller, pool))))
 	}
-	var configs []machineconfig.Config
-	add := func(name string, pool plan.Role, contents ignition.Config) {
-		configs = append(configs, machineconfig.New(name, string(pool), contents))
-	}
-	for _, pool := range plan.Pools {
-		add("01-"+string(pool)+"-container-runtime", pool, ContainerRuntime(proxy, trusted))
-		add("01-"+string(pool)+"-kubelet", pool, kubelet(cluster, pool))
-	}
-	add("01-master-control-plane", plan.Master, controlPlane(cluster))
-	return configs, nil
-}
-
-// Render merges MachineConfigs into one for each pool.
-func Render(configs []machineconfig.Config) (map[plan.Role]machineconfig.Config, diag.List) {
-	rendered := map[plan.Role]machineconfig.Config{}
-	var findings diag.List
-	for _, pool := range plan.Pools {
-		config, more := machineconfig.Render(string(pool), configs)
-		rendered[pool], findings = config, append(findings, more...)
-	}
-	return rendered, findings
+	return configs
 }
 
 func config(files []ignition.File, units ...ignition.Unit) ignition.Config {
@@ -56,16 +34,21 @@ func config(files []ignition.File, units ...ignition.Unit) ignition.Config {
 	}
 }
 
-func file(path string, mode fs.FileMode, contents []byte) ignition.File {
-	return ignition.File{
-		Node: ignition.Node{Path: path, Overwrite: new(true)},
-		FileEmbedded1: ignition.FileEmbedded1{
-			Mode:     new(int(mode)),
-			Contents: ignition.Resource{Source: new("data:," + dataurl.Escape(contents))},
-		},
-	}
-}
-
 func enabled(name, contents string) ignition.Unit {
 	return ignition.Unit{Name: name, Enabled: new(true), Contents: &contents}
+}
+
+// generatedName marks our MachineConfigs. It holds the object's name, so that a user's copy of one is not taken for ours.
+const generatedName = "slipway/generated"
+
+// Published is a generated or rendered config as the API is to hold it.
+func Published(config machineconfig.Config) *mcfgv1.MachineConfig {
+	object := config.Object.DeepCopy()
+	object.Annotations = map[string]string{generatedName: object.Name, mcfgv1.GroupName + "/generated-by-controller-version": "slipway"}
+	return object
+}
+
+// IsPublished tells our MachineConfigs from users'.
+func IsPublished(object *mcfgv1.MachineConfig) bool {
+	return object.Annotations[generatedName] == object.Name
 }

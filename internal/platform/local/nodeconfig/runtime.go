@@ -7,12 +7,14 @@ import (
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 	configv1 "github.com/openshift/api/config/v1"
 
+	"slipway/internal/machineconfig"
 	"slipway/internal/platform/local/image"
 )
 
 const (
-	proxyEnvironment = "/etc/mco/proxy.env"
-	userTrustBundle  = "/usr/local/share/ca-certificates/openshift-config-user-ca-bundle.crt"
+	containerdConfigFile = "/etc/containerd/config.toml"
+	proxyEnvironment     = "/etc/mco/proxy.env"
+	userTrustBundle      = "/usr/local/share/ca-certificates/openshift-config-user-ca-bundle.crt"
 )
 
 const containerdConfig = `version = 2
@@ -70,14 +72,14 @@ WantedBy=multi-user.target
 
 // ContainerRuntime runs containerd, with the proxy and the trusted certificates if there are any.
 func ContainerRuntime(proxy configv1.ProxyStatus, trusted string) ignition.Config {
-	files := []ignition.File{file("/etc/containerd/config.toml", 0o644, []byte(containerdConfig))}
+	files := []ignition.File{machineconfig.File(containerdConfigFile, 0o644, []byte(containerdConfig))}
 	units := []ignition.Unit{enabled("containerd.service", containerdUnit)}
 	if proxy != (configv1.ProxyStatus{}) {
-		files = append(files, file(proxyEnvironment, 0o600, fmt.Appendf(nil, "HTTP_PROXY=%s\nHTTPS_PROXY=%s\nNO_PROXY=%s\n",
+		files = append(files, machineconfig.File(proxyEnvironment, 0o600, fmt.Appendf(nil, "HTTP_PROXY=%s\nHTTPS_PROXY=%s\nNO_PROXY=%s\n",
 			quote(proxy.HTTPProxy), quote(proxy.HTTPSProxy), quote(proxy.NoProxy))))
 	}
 	if trusted != "" {
-		files = append(files, file(userTrustBundle, 0o644, []byte(trusted)))
+		files = append(files, machineconfig.File(userTrustBundle, 0o644, []byte(trusted)))
 		units = append(units, enabled("update-ca-trust.service", trustUnit))
 	}
 	return config(files, units...)

@@ -5,6 +5,8 @@
 package nodeinit
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +14,11 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/coreos/ignition/v2/config/v3_5/types"
 	"golang.org/x/sys/unix"
 
+	"slipway/internal/machineconfig"
+	"slipway/internal/machineconfig/disk"
 	"slipway/internal/platform/local/image"
 )
 
@@ -24,6 +29,9 @@ const (
 	Unfinished = "/.ignition-unfinished"
 
 	systemd = "/lib/systemd/systemd"
+	// fetched is where Ignition keeps the whole config between its stages.
+	fetched = "/run/ignition.json"
+	root    = disk.Disk("/")
 )
 
 // Run prepares the node and executes systemd. It returns only if that fails.
@@ -38,6 +46,9 @@ func Run(bootID string) error {
 		if err := provision(); err != nil {
 			return err
 		}
+	} else if _, err := root.Open(bootID); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		// Opening the journal undoes half an update, before any service can start from it.
+		fmt.Println("Cannot check for an interrupted update:", err)
 	}
 	// Pods' volumes need mounts to propagate.
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_SHARED, ""); err != nil {
@@ -72,17 +83,42 @@ func disguiseKernel(bootID string) error {
 }
 
 func provision() error {
-	if err := os.WriteFile(Unfinished, nil, 0o600); err != nil {
-		return err
-	}
-	for _, stage := range []string{"fetch", "files"} {
-		ignition := exec.Command(image.Ignition, "-platform", "file", "-stage", stage, "-root", "/", "-log-to-stdout")
-		ignition.Env = append(os.Environ(), "IGNITION_CONFIG_FILE="+ConfigFile)
-		// Its standard error is dropped: on a failure it prints the whole config there, private keys and all.
-		ignition.Stdout = os.Stdout
-		if err := ignition.Run(); err != nil {
-			return fmt.Errorf("Ignition failed in its %s stage: %w", stage, err)
+	for _, step := range []func() error{
+		func() error { return os.WriteFile(Unfinished, nil, 0o600) },
+		func() error { return runIgnition("fetch") },
+		saveOriginals,
+		func() error { return runIgnition("files") },
+	} {
+		if err := step(); err != nil {
+			return err
 		}
 	}
-	return errors.Join(os.Remove(ConfigFile), os.Remove(Unfinished))
+	return errors.Join(os.Remove(fetched), os.Remove(ConfigFile), os.Remove(Unfinished))
+}
+
+func runIgnition(stage string) error {
+	ignition := exec.Command(image.Ignition, "-platform", "file", "-stage", stage, "-root", "/", "-log-to-stdout")
+	ignition.Env = append(os.Environ(), "IGNITION_CONFIG_FILE="+ConfigFile)
+	// Its standard error is dropped: on a failure it prints the whole config there, private keys and all.
+	ignition.Stdout = os.Stdout
+	if err := ignition.Run(); err != nil {
+		return fmt.Errorf("Ignition failed in its %s stage: %w", stage, err)
+	}
+	return nil
+}
+
+// saveOriginals keeps what the image has at the paths of the node's MachineConfig, for when one is removed from it.
+func saveOriginals() error {
+	var config types.Config
+	data, err := os.ReadFile(fetched)
+	if err := errors.Join(err, json.Unmarshal(data, &config)); err != nil {
+		return err
+	}
+	for _, file := range config.Storage.Files {
+		if file.Path == disk.FirstConfig {
+			object, err := machineconfig.Contents(file)
+			return cmp.Or(err, root.SaveOriginals(object))
+		}
+	}
+	return nil
 }

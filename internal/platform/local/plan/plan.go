@@ -46,6 +46,12 @@ func (p Plan) String() string {
 		p.Masters, p.Workers, p.Machines, p.Pods, p.HostPrefix, p.Services, p.Isolated)
 }
 
+// CanBecome reports whether a cluster can be given another plan, which is so only for more workers.
+func (p Plan) CanBecome(other Plan) bool {
+	p.Workers = max(p.Workers, other.Workers)
+	return p == other
+}
+
 // Role is what a node is for. Those of masters and workers name their pools.
 type Role string
 

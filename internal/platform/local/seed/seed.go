@@ -19,8 +19,11 @@ const (
 
 // Seed is the contents of File.
 type Seed struct {
-	Plan         plan.Plan          `json:"plan"`
-	ConfigServer pki.Pair           `json:"configServer"`
+	Plan         plan.Plan `json:"plan"`
+	ConfigServer pki.Pair  `json:"configServer"`
+	// RootCA signed that pair, and APIServingCA the API servers'.
+	RootCA       []byte             `json:"rootCA"`
+	APIServingCA []byte             `json:"apiServingCA"`
 	Pools        map[plan.Role]Pool `json:"pools"`
 }
 

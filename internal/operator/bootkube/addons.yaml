@@ -1,5 +1,5 @@
 # What a local cluster needs besides the install directory's manifests, most urgent first.
-# ${NAME} stands for a value from addons.go.
+# ${NAME} stands for a value from objects.go.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:

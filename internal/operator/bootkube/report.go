@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway/internal/kube"
@@ -54,10 +53,7 @@ func (r *reporter) write(ctx context.Context, status, message string) error {
 	if maps.Equal(report.Data, r.reported) {
 		return nil
 	}
-	err := kube.Update(ctx, r.api, wait.BootstrapReport, report)
-	if apierrors.IsNotFound(err) {
-		err = kube.Create(ctx, r.api, path.Dir(wait.BootstrapReport), report)
-	}
+	err := kube.Put(ctx, r.api, wait.BootstrapReport, report)
 	if err == nil {
 		r.reported = report.Data
 	}

@@ -1,4 +1,6 @@
-package bootkube
+// Package membership decides which nodes may join a cluster, and what roles
+// they get. The bootstrap node acts on it at first, and the operator from then on.
+package membership
 
 import (
 	"crypto/x509"
@@ -8,6 +10,7 @@ import (
 	"strings"
 
 	certificatesv1 "k8s.io/api/certificates/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"slipway/internal/platform/local/nodeconfig"
 	"slipway/internal/platform/local/plan"
@@ -15,9 +18,9 @@ import (
 
 const nodeUserPrefix = "system:node:"
 
-// vet returns the member that a signing request is for, or why it must not be
+// Vet returns the member that a signing request is for, or why it must not be
 // approved. Key usages are left to the signer, which enforces them for both kinds.
-func vet(cluster plan.Plan, spec certificatesv1.CertificateSigningRequestSpec) (plan.Node, error) {
+func Vet(cluster plan.Plan, joined func(node string) bool, spec certificatesv1.CertificateSigningRequestSpec) (plan.Node, error) {
 	block, _ := pem.Decode(spec.Request)
 	if block == nil {
 		return plan.Node{}, errors.New("it is not PEM")
@@ -36,7 +39,9 @@ func vet(cluster plan.Plan, spec certificatesv1.CertificateSigningRequestSpec) (
 	var ownHosts []string
 	switch spec.SignerName {
 	case certificatesv1.KubeAPIServerClientKubeletSignerName:
-		requester = nodeconfig.JoiningUser
+		if requester = nodeconfig.JoiningUser; joined(name) { // every node holds that credential
+			return node, errors.New("the node has already joined")
+		}
 	case certificatesv1.KubeletServingSignerName:
 		requester, ownHosts = request.Subject.CommonName, []string{node.Name, node.Address.String()}
 	default:
@@ -53,4 +58,17 @@ func vet(cluster plan.Plan, spec certificatesv1.CertificateSigningRequestSpec) (
 		return node, errors.New("it names a host that is not the node")
 	}
 	return node, nil
+}
+
+// Pending reports whether nobody has decided on a request.
+func Pending(request *certificatesv1.CertificateSigningRequest) bool {
+	return len(request.Status.Conditions) == 0
+}
+
+// Approve marks a request that Vet has passed.
+func Approve(request *certificatesv1.CertificateSigningRequest, node plan.Node) {
+	request.Status.Conditions = []certificatesv1.CertificateSigningRequestCondition{{
+		Type: certificatesv1.CertificateApproved, Status: corev1.ConditionTrue,
+		Reason: "ExpectedNode", Message: "The cluster expects " + node.Name + ".",
+	}}
 }

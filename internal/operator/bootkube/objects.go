@@ -9,12 +9,14 @@ import (
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"slipway/internal/diag"
 	"slipway/internal/document"
-	"slipway/internal/machineconfig"
 	"slipway/internal/platform/local/image"
 	"slipway/internal/platform/local/nodeconfig"
 	"slipway/internal/platform/local/plan"
+	"slipway/internal/platform/local/seed"
 	"slipway/internal/release"
 	"slipway/internal/schema"
 )
@@ -22,26 +24,34 @@ import (
 //go:embed addons.yaml
 var addons string
 
-// objects lists all that the new cluster is to hold: the add-ons, CRDs for the
-// OpenShift kinds in use, the install directory's documents and the
-// MachineConfigs that nodes booted with. A document wins over an object of ours.
-func objects(in inputs, configs []machineconfig.Config) (document.Set, error) {
-	ours, findings := document.Parse("the built-in add-ons", []byte(fillAddons(in.Plan)))
-	parse := func(source string, data []byte) {
+//go:embed operator.yaml
+var operatorAccess string
+
+// objects lists all that the new cluster is to hold: the add-ons, what the
+// operator needs, the MachineConfigs that nodes booted with, the install directory's
+// documents, and CRDs for the OpenShift kinds among them. A document wins over an object of ours.
+func objects(in inputs, machines nodeconfig.Inputs, rendered nodeconfig.Result) (document.Set, error) {
+	ours, findings := document.Parse("the built-in add-ons", []byte(fillAddons(addons+"---\n"+operatorAccess, in.Plan)))
+	parse := func(source string, data []byte, err error) {
 		parsed, more := document.Parse(source, data)
-		ours, findings = append(ours, parsed...), append(findings, more...)
+		ours, findings = append(ours, parsed...), slices.Concat(findings, more, diag.From(err))
 	}
-	for _, kind := range kindsInUse(in.documents) {
+	machines.Controller.Spec.RootCAData, machines.Controller.Spec.KubeAPIServerServingCAData = in.RootCA, in.APIServingCA
+	generated := []runtime.Object{machines.Controller, seed.PoolsSecret(in.Pools)}
+	for _, pool := range machines.Pools {
+		generated = append(generated, pool, nodeconfig.Published(rendered.Pools[pool.Name].Config))
+	}
+	for _, config := range rendered.Generated {
+		generated = append(generated, nodeconfig.Published(config))
+	}
+	for _, kind := range kindsInUse(slices.Concat(ours, in.documents)) {
 		if crd, known := schema.CRD(release.Default, kind.Group, kind.Kind); known {
-			parse("the built-in CRDs", crd)
+			parse("the built-in CRDs", crd, nil)
 		}
 	}
-	for _, config := range configs {
-		data, err := json.Marshal(config.Object)
-		if err != nil {
-			return nil, err
-		}
-		parse("the generated MachineConfigs", data)
+	for _, object := range generated {
+		data, err := json.Marshal(object)
+		parse("the generated machine configuration", data, err)
 	}
 	theirs := map[document.Key]bool{}
 	for _, object := range in.documents {
@@ -51,10 +61,11 @@ func objects(in inputs, configs []machineconfig.Config) (document.Set, error) {
 	return append(ours, in.documents...), findings.Err()
 }
 
-func fillAddons(cluster plan.Plan) string {
+func fillAddons(text string, cluster plan.Plan) string {
 	values := map[string]string{
 		"JOINING_USER":     nodeconfig.JoiningUser,
 		"API_SERVER_USER":  nodeconfig.APIServerUser,
+		"OPERATOR_USER":    nodeconfig.OperatorUser,
 		"KUBE_PROXY_IMAGE": image.KubeProxy,
 		"COREDNS_IMAGE":    image.CoreDNS,
 		"POD_NETWORK":      cluster.Pods.String(),
@@ -62,7 +73,7 @@ func fillAddons(cluster plan.Plan) string {
 		"API_HOST":         cluster.InternalAPIHost(),
 		"API_PORT":         strconv.Itoa(plan.APIPort),
 	}
-	return os.Expand(addons, func(name string) string { return values[name] })
+	return os.Expand(text, func(name string) string { return values[name] })
 }
 
 // kindsInUse are the machine-config kinds and those of the documents, each once.

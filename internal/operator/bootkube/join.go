@@ -2,7 +2,6 @@ package bootkube
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -10,10 +9,9 @@ import (
 
 	certificatesv1 "k8s.io/api/certificates/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway/internal/kube"
-	"slipway/internal/platform/local/nodeconfig"
+	"slipway/internal/operator/membership"
 	"slipway/internal/platform/local/plan"
 )
 
@@ -48,8 +46,7 @@ func (d *doorkeeper) round(ctx context.Context) error {
 	var missing []string
 	d.awaited = slices.DeleteFunc(d.awaited, func(member plan.Node) bool {
 		node, found := registered[member.Name]
-		// The API server reaches a kubelet only once that has its serving certificate.
-		joined := found && d.assignRole(ctx, member, node) == nil && d.api.Check(ctx, kube.Nodes+"/"+member.Name+"/proxy/healthz") == nil
+		joined := found && d.assignRole(ctx, member, node) == nil && d.api.Check(ctx, kube.KubeletHealth(member.Name)) == nil
 		if !joined {
 			missing = append(missing, member.Name)
 		}
@@ -68,22 +65,16 @@ func (d *doorkeeper) approve(ctx context.Context, registered map[string]corev1.N
 		return err
 	}
 	for _, request := range requests.Items {
-		if len(request.Status.Conditions) > 0 || d.refused[request.Name] {
+		if !membership.Pending(&request) || d.refused[request.Name] {
 			continue
 		}
-		node, objection := vet(d.plan, request.Spec)
-		if _, taken := registered[node.Name]; taken && request.Spec.Username == nodeconfig.JoiningUser {
-			objection = errors.New("the node has already joined") // and any other node could be asking in its name
-		}
+		node, objection := membership.Vet(d.plan, func(name string) bool { return registered[name].Name != "" }, request.Spec)
 		if objection != nil {
 			d.refused[request.Name] = true
 			slog.Warn("Left a signing request pending", "name", request.Name, "reason", objection)
 			continue
 		}
-		request.Status.Conditions = []certificatesv1.CertificateSigningRequestCondition{{
-			Type: certificatesv1.CertificateApproved, Status: corev1.ConditionTrue,
-			Reason: "ExpectedNode", Message: "The bootstrap node expects " + node.Name + ".",
-		}}
+		membership.Approve(&request, node)
 		if err := kube.Update(ctx, d.api, kube.SigningRequests+"/"+request.Name+"/approval", request); err != nil {
 			return err
 		}
@@ -92,24 +83,9 @@ func (d *doorkeeper) approve(ctx context.Context, registered map[string]corev1.N
 	return nil
 }
 
-// assignRole does what a kubelet may not do for its own node.
 func (d *doorkeeper) assignRole(ctx context.Context, member plan.Node, node corev1.Node) error {
-	if _, assigned := node.Labels[kube.RoleLabel(string(member.Role))]; assigned {
+	if !membership.Assign(&node, member, d.mastersSchedulable) {
 		return nil
 	}
-	roles := []string{string(member.Role)}
-	if member.Role == plan.Master {
-		roles = append(roles, "control-plane")
-		if d.mastersSchedulable {
-			roles = append(roles, string(plan.Worker))
-			node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
-				return taint.Key == kube.RoleLabel(string(plan.Master))
-			})
-		}
-	}
-	for _, role := range roles {
-		metav1.SetMetaDataLabel(&node.ObjectMeta, kube.RoleLabel(role), "")
-	}
-	node.Spec.PodCIDR = member.Pods.String()
 	return kube.Update(ctx, d.api, kube.Nodes+"/"+node.Name, node)
 }

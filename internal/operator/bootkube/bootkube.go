@@ -14,14 +14,11 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"slices"
 	"time"
 
-	"github.com/coreos/ignition/v2/config/v3_5"
-
+	"slipway/internal/document"
 	"slipway/internal/graph"
 	"slipway/internal/kube"
-	"slipway/internal/machineconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/operator/configserver"
 	"slipway/internal/platform/local/nodeconfig"
@@ -36,29 +33,26 @@ func Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	configs, err := nodeconfig.Base(in.Plan, in.documents)
+	machines, findings := nodeconfig.ReadInputs(in.Plan, in.documents)
+	rendered := nodeconfig.Render(machines)
+	if err := append(findings, rendered.Findings()...).Err(); err != nil {
+		return err
+	}
+	pending, err := objects(in, machines, rendered)
 	if err != nil {
 		return err
-	}
-	added, findings := machineconfig.Parse(in.documents)
-	rendered, more := nodeconfig.Render(slices.Concat(configs, added))
-	if err := append(findings, more...).Err(); err != nil {
-		return err
-	}
-	for _, pool := range plan.Pools {
-		configs = append(configs, rendered[pool])
 	}
 
 	// The config server runs on, until the node is destroyed.
 	return graph.Run(ctx,
 		graph.Do("the config server", func(ctx context.Context) error { return serveConfigs(ctx, in.Seed, rendered) }),
-		graph.Do("the cluster", func(ctx context.Context) error { return fill(ctx, in, configs) }))
+		graph.Do("the cluster", func(ctx context.Context) error { return fill(ctx, in, pending) }))
 }
 
-func serveConfigs(ctx context.Context, secrets seed.Seed, rendered map[plan.Role]machineconfig.Config) error {
+func serveConfigs(ctx context.Context, secrets seed.Seed, rendered nodeconfig.Result) error {
 	pools := configserver.Pools{}
 	for name, pool := range secrets.Pools {
-		pools[string(name)] = configserver.Pool{Token: pool.Token, Config: v3_5.Merge(rendered[name].Ignition, pool.Credentials)}
+		pools[string(name)] = configserver.Pool{Token: pool.Token, Credentials: pool.Credentials, Config: rendered.Pools[string(name)].Config}
 	}
 	certificate, err := tls.X509KeyPair(secrets.ConfigServer.Cert, secrets.ConfigServer.Key)
 	if err != nil {
@@ -68,15 +62,14 @@ func serveConfigs(ctx context.Context, secrets seed.Seed, rendered map[plan.Role
 	if err != nil {
 		return err
 	}
-	return pools.Serve(ctx, listener, certificate)
+	return configserver.Serve(ctx, listener, certificate, func(context.Context) (configserver.Pools, error) { return pools, nil })
 }
 
 // fill creates the objects and admits the nodes, and reports the outcome.
-func fill(ctx context.Context, in inputs, configs []machineconfig.Config) error {
+func fill(ctx context.Context, in inputs, pending document.Set) error {
 	api, errAPI := kube.Open(seed.Kubeconfig)
-	pending, errObjects := objects(in, configs)
 	schedulable, errScheduler := manifests.MastersSchedulable(in.documents)
-	if err := errors.Join(errAPI, errObjects, errScheduler); err != nil {
+	if err := errors.Join(errAPI, errScheduler); err != nil {
 		return err
 	}
 	if err := wait.For(ctx, until("the API", wait.APIAnswers(api))); err != nil {
@@ -93,6 +86,9 @@ func fill(ctx context.Context, in inputs, configs []machineconfig.Config) error 
 	if failure != nil { // Trying again would not help, so only a failure to say so is an error.
 		slog.Error(failure.Error())
 		return report.write(ctx, wait.Failed, failure.Error())
+	}
+	if err := seed.PublishPlan(ctx, api, in.Plan); err != nil { // The operator takes over when it finds the plan.
+		return err
 	}
 	if err := report.write(ctx, wait.Complete, ""); err != nil {
 		return err

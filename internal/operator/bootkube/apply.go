@@ -101,8 +101,11 @@ func (a *applier) create(ctx context.Context, object *document.Object, resources
 	}
 	separate := slices.ContainsFunc(resources, func(r metav1.APIResource) bool { return r.Name == resource.Name+"/status" })
 	// The status of Kubernetes' own kinds is their controllers' business.
-	if !separate || !strings.HasSuffix(object.Group, ".openshift.io") || json.Unmarshal(object.JSON, &fields) != nil || len(fields.Status) == 0 {
+	if !separate || !strings.HasSuffix(object.Group, ".openshift.io") {
 		return nil
+	}
+	if err := json.Unmarshal(object.JSON, &fields); err != nil || len(fields.Status) == 0 {
+		return err
 	}
 	return kube.Patch(ctx, a.api, self+"/status", fields)
 }

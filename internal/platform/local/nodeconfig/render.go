@@ -1,0 +1,156 @@
+package nodeconfig
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/machineconfig"
+	"slipway/internal/manifests"
+	"slipway/internal/platform/local/plan"
+)
+
+// ControllerConfigName is that of the cluster's one ControllerConfig.
+const ControllerConfigName = "machine-config-controller"
+
+// Inputs are all that decides what nodes get. The host reads them from the
+// manifests, and so does the bootstrap node; the operator reads them from the API.
+type Inputs struct {
+	Plan       plan.Plan
+	Controller *mcfgv1.ControllerConfig
+	// Cluster holds the users' objects, with the tunings oldest first.
+	machineconfig.Cluster
+	// Faults are what is already known to be wrong with some of those.
+	Faults map[document.Key]diag.List
+}
+
+// Result is what the inputs come to.
+type Result struct {
+	// Generated are the base configs, and those that the tunings stand for.
+	Generated []machineconfig.Config
+	Pools     map[string]PoolResult
+	// Tunings has the findings of each tuning. One with errors has no effect, and blocks its pools.
+	Tunings map[document.Key]diag.List
+}
+
+// PoolResult is a pool's rendered config, which is of use only if there are no errors.
+type PoolResult struct {
+	machineconfig.Rendering
+	Findings diag.List
+}
+
+// ReadInputs takes them from an install directory's documents.
+func ReadInputs(shape plan.Plan, documents document.Set) (Inputs, diag.List) {
+	cluster, findings := machineconfig.ReadCluster(documents)
+	cluster.Pools = slices.DeleteFunc(cluster.Pools, func(pool *mcfgv1.MachineConfigPool) bool { return pool.Name == machineconfig.Arbiter })
+	proxy, errProxy := manifests.EffectiveProxy(documents)
+	trusted, errTrusted := manifests.EffectiveTrustBundle(documents)
+	controller := &mcfgv1.ControllerConfig{
+		TypeMeta:   metav1.TypeMeta{APIVersion: mcfgv1.GroupVersion.String(), Kind: "ControllerConfig"},
+		ObjectMeta: metav1.ObjectMeta{Name: ControllerConfigName},
+		Spec: mcfgv1.ControllerConfigSpec{
+			ClusterDNSIP: shape.DNSService().String(), IPFamilies: mcfgv1.IPFamiliesIPv4, Proxy: &proxy,
+			Images: map[string]string{},
+		},
+	}
+	if trusted != "" { // the schema takes null, but not an empty value
+		controller.Spec.AdditionalTrustBundle = []byte(trusted)
+	}
+	if own := documents.Find(mcfgv1.GroupName, controller.Kind, controller.Name); own != nil {
+		controller.Spec = mcfgv1.ControllerConfigSpec{}
+		findings = append(findings, own.Decode(controller)...)
+	}
+	return Inputs{Plan: shape, Controller: controller, Cluster: cluster}, append(findings, diag.From(errors.Join(errProxy, errTrusted))...)
+}
+
+// Render works out every pool's config.
+func Render(in Inputs) Result {
+	result := Result{Generated: base(in.Plan, in.Controller.Spec), Pools: map[string]PoolResult{}, Tunings: map[document.Key]diag.List{}}
+	blocked := map[string]diag.List{}
+	for _, pool := range in.Pools {
+		blocked[pool.Name] = result.addTunings(in, pool)
+	}
+	// A user's config stands in for a generated one of its name.
+	own := map[string]bool{}
+	for _, config := range in.Configs {
+		own[config.Name()] = true
+	}
+	result.Generated = slices.DeleteFunc(result.Generated, func(config machineconfig.Config) bool { return own[config.Name()] })
+
+	for _, pool := range in.Pools {
+		findings := slices.Concat(blocked[pool.Name], checkPool(pool))
+		for _, config := range machineconfig.Select(pool, in.Configs) {
+			key := document.Key{Group: mcfgv1.GroupName, Kind: machineconfig.Kind, Name: config.Name()}
+			findings = slices.Concat(findings, in.Faults[key], config.CheckContained(reserved...))
+		}
+		var rendering machineconfig.Rendering
+		if findings.Err() == nil {
+			var more diag.List
+			rendering, more = machineconfig.RenderPool(pool, slices.Concat(result.Generated, in.Configs))
+			findings = append(findings, more...)
+		}
+		result.Pools[pool.Name] = PoolResult{rendering, findings}
+	}
+	return result
+}
+
+// addTunings generates the configs of the tunings that select a pool, and returns their faults.
+func (r *Result) addTunings(in Inputs, pool *mcfgv1.MachineConfigPool) (faults diag.List) {
+	const maxOfAKind = 10
+	count := map[string]int{}
+	for _, tuning := range in.Tunings {
+		if !tuning.Selects(pool) {
+			continue
+		}
+		object := tuning.Document
+		stem, contents, findings := translate(object, kubeletSettings(in.Controller.Spec, pool.Name))
+		name := fmt.Sprintf("99-%s-generated-%s", pool.Name, stem)
+		if n := count[stem]; n >= maxOfAKind {
+			findings = append(findings, object.Error("spec.machineConfigPoolSelector",
+				fmt.Sprintf("selects the pool %s, which takes %d at most", pool.Name, maxOfAKind), "put the settings in fewer objects"))
+		} else if n > 0 {
+			name += fmt.Sprint("-", n)
+		}
+		count[stem]++
+		if findings = slices.Concat(in.Faults[object.Key], findings); findings.Err() == nil {
+			r.Generated = append(r.Generated, machineconfig.New(name, pool.Name, contents))
+		}
+		r.Tunings[object.Key], faults = findings, append(faults, findings...)
+	}
+	return faults
+}
+
+// checkPool refuses a pool whose nodes would lose their kubelet.
+func checkPool(pool *mcfgv1.MachineConfigPool) diag.List {
+	role := machineconfig.Worker
+	if pool.Name == machineconfig.Master {
+		role = machineconfig.Master
+	}
+	if len(machineconfig.Select(pool, []machineconfig.Config{machineconfig.New("", role, config(nil))})) > 0 {
+		return nil
+	}
+	return diag.List{{
+		Position: diag.Position{File: "MachineConfigPool " + pool.Name}, Severity: diag.Error, Field: "spec.machineConfigSelector",
+		Problem: "leaves out the role " + role + ", whose configs make a node work", Fix: "select it too",
+	}}
+}
+
+// Findings are those of all the pools, each once.
+func (r Result) Findings() diag.List {
+	var all diag.List
+	seen := map[diag.Finding]bool{}
+	for _, name := range slices.Sorted(maps.Keys(r.Pools)) {
+		for _, finding := range r.Pools[name].Findings {
+			if !seen[finding] {
+				all, seen[finding] = append(all, finding), true
+			}
+		}
+	}
+	return all
+}

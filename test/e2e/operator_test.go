@@ -1,0 +1,298 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+
+	"slipway/internal/machineconfig"
+	"slipway/internal/machineconfig/nodestate"
+)
+
+const (
+	sshKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA test"
+
+	workerTuning = `apiVersion: machineconfiguration.openshift.io/v1
+kind: %s
+metadata: {name: tuning}
+spec: {machineConfigPoolSelector: {matchLabels: {pools.operator.machineconfiguration.openshift.io/worker: ""}}, %s}
+`
+	// quietPolicy lets files below /etc/quiet change without a reboot.
+	quietPolicy = `{"spec": {"nodeDisruptionPolicy": {"files": [{"path": "/etc/quiet", "actions": [{"type": "None"}]},
+		{"path": "/etc/ssh/banner", "actions": [{"type": "Restart", "restart": {"serviceName": "ssh.service"}}]}]}}}`
+)
+
+// newOperatorCluster's workers boot with a file in place of one of the image's, and with a KubeletConfig.
+func newOperatorCluster(tb testing.TB) cluster {
+	tb.Helper()
+	c := newCluster(tb, shape{name: "pools", masters: 1, workers: 2})
+	c.write("openshift/50-issue.yaml", machineConfig("50-issue", "worker", withFile("/etc/issue.net", "ours")))
+	c.write("openshift/kubelet.yaml", fmt.Sprintf(workerTuning, "KubeletConfig", "kubeletConfig: {maxPods: 33}"))
+	c.create()
+	c.kubectl("patch", "machineconfiguration/cluster", "--type=merge", "-p", quietPolicy)
+	return c
+}
+
+func TestOperator(t *testing.T) {
+	c := newOperatorCluster(t)
+	c.run("first configs", testFirstConfigs)
+	c.run("files and units", testFilesAndUnits)
+	c.run("without a reboot", testWithoutReboot)
+	c.run("tunings", testTunings)
+	c.run("bad configs", testBadConfigs)
+	c.run("roll-back", testRollBack)
+	c.run("disruption budget", testDisruptionBudget)
+	c.run("killed daemon", testKilledDaemon)
+	c.run("drift", testDrift)
+	c.run("pause and custom pools", testPauseAndCustomPools)
+	c.run("topology", testTopology)
+	c.run("a new worker", testNewWorker)
+	c.run("collection", testCollection)
+}
+
+func testFirstConfigs(c cluster) {
+	for _, pool := range []string{"master", "worker"} {
+		c.equal("the config that "+pool+"-0 booted with", c.ssh(pool+"-0", "sudo grep -o 'rendered-[a-z0-9-]*' /etc/mcs-machine-config-content.json | head -1"), c.awaitPool(pool))
+	}
+	c.kubectl("wait", "mcp/worker", "--for=condition=Updated")
+	c.equal("maxPods", c.nodes("{.status.capacity.pods}"), "110 33 33")
+	c.fails(c.command("ssh", "worker-0", "--", "sudo kubectl --kubeconfig /var/lib/kubelet/kubeconfig annotate node/worker-1 a=b"), 1, "Forbidden")
+}
+
+func testFilesAndUnits(c cluster) {
+	const unit = `config: {ignition: {version: 3.2.0}, storage: {files: [{path: /etc/rolled, mode: 0640, group: {name: core}, contents: {source: "data:,out"}}]},
+  systemd: {units: [{name: idle.service, enabled: true, contents: "[Service]\nExecStart=/bin/sleep 1d\n[Install]\nWantedBy=multi-user.target\n"}]}}`
+	most := c.mostInFlight(func() { c.roll("worker", func() { c.apply(machineConfig("60-unit", "worker", unit)) }) })
+	c.equal("workers away at once", fmt.Sprint(most), "1")
+	c.equal("the file and the unit", c.onWorkers("echo $(cat /etc/rolled) $(sudo systemctl is-active idle)"), "out active | out active")
+
+	c.kubectl("patch", "mcp/worker", "--type=merge", "-p", `{"spec": {"maxUnavailable": "100%", "paused": true}}`)
+	c.kubectl("delete", "mc/60-unit", "mc/50-issue")
+	c.onPool("worker", "the target", func(pool mcfgv1.MachineConfigPool) error {
+		if sources := fmt.Sprint(pool.Spec.Configuration.Source); strings.Contains(sources, "50-issue") || !strings.Contains(sources, "generated-kubelet") {
+			return errors.New(sources)
+		}
+		return nil
+	})
+	most = c.mostInFlight(func() {
+		c.kubectl("patch", "mcp/worker", "--type=merge", "-p", `{"spec": {"paused": false}}`)
+		c.awaitPool("worker")
+	})
+	c.equal("workers away at once", fmt.Sprint(most), "2")
+	c.equal("what is left", c.onWorkers("find /etc -name rolled -o -name idle.service 2>/dev/null; cat /etc/issue.net"), "Debian GNU/Linux 12 | Debian GNU/Linux 12")
+}
+
+func testWithoutReboot(c cluster) {
+	boots := c.nodes(bootIDs)
+	const countKeys = "cat .ssh/authorized_keys.d/* 2>/dev/null | grep -c ' test$' || true"
+	c.roll("worker", func() {
+		c.apply(machineConfig("60-key", "worker", `config: {ignition: {version: 3.2.0}, passwd: {users: [{name: core, sshAuthorizedKeys: [`+sshKey+`]}]}}`))
+	})
+	c.equal("keys", c.onWorkers(countKeys), "1 | 1")
+	c.roll("worker", func() { c.kubectl("delete", "mc/60-key") })
+	c.equal("keys", c.onWorkers(countKeys), "0 | 0")
+
+	const sshd = "sudo systemctl show ssh --value -p MainPID"
+	before := c.ssh("worker-0", sshd)
+	c.roll("worker", func() { c.apply(machineConfig("60-banner", "worker", withFile("/etc/ssh/banner", "ahoy"))) })
+	if c.ssh("worker-0", sshd) == before {
+		c.Error("sshd was not restarted")
+	}
+
+	c.roll("worker", func() { c.apply(machineConfig("60-kernel", "worker", "kernelArguments: [nosmt]")) })
+	c.awaitCondition("worker", "NotApplied", "kernelArguments")
+	c.equal("on the node", c.stateOf("worker-0")[nodestate.NotApplied], "kernelArguments")
+	c.roll("worker", func() { c.kubectl("delete", "mc/60-kernel") })
+	c.equal("boots", c.nodes(bootIDs), boots)
+}
+
+func testTunings(c cluster) {
+	c.apply(fmt.Sprintf(workerTuning, "KubeletConfig", "kubeletConfig: {maxPod: 42}"))
+	c.awaitCondition("worker", "RenderDegraded", "KubeletConfig tuning: spec.kubeletConfig.maxPod")
+	c.kubectl("wait", "kubeletconfig/tuning", "--for=condition=Failure=False")
+
+	before := c.stateOf("worker-0")[nodestate.CurrentConfig]
+	c.apply(fmt.Sprintf(workerTuning, "ContainerRuntimeConfig", "containerRuntimeConfig: {logLevel: debug, pidsLimit: 99}"))
+	c.apply(fmt.Sprintf(workerTuning, "KubeletConfig", "kubeletConfig: {maxPods: 42}"))
+	c.awaitPool("worker", before)
+	c.kubectl("wait", "kubeletconfig/tuning", "ctrcfg/tuning", "--for=condition=Success")
+	c.equal("maxPods", c.nodes("{.status.capacity.pods}"), "110 42 42")
+	c.ssh("worker-0", "journalctl -b -u containerd | grep -q level=debug")
+	if settings := c.kubectl("get", "--raw", "/api/v1/nodes/worker-0/proxy/configz"); !strings.Contains(settings, `"podPidsLimit":99`) {
+		c.Errorf("the kubelet has %s", settings)
+	}
+}
+
+func testBadConfigs(c cluster) {
+	good, boots := c.awaitPool("worker"), c.nodes(bootIDs)
+	untouched := c.nodes("{.metadata.annotations}")
+	for spec, reason := range map[string]string{
+		`config: {ignition: {version: 2.2.0}, networkd: {units: [{name: a.network, contents: "[Match]"}]}}`:           "MachineConfig 60-bad: spec.config.networkd",
+		`config: {ignition: {version: 3.2.0}, storage: {links: [{path: /etc/a, target: /etc/b}]}}`:                    "MachineConfig 60-bad: config.storage.links",
+		`config: {ignition: {version: 3.2.0}, systemd: {units: [{name: machine-config-daemon.service, mask: true}]}}`: "MachineConfig 60-bad: spec.config.systemd.units[0]",
+	} {
+		c.apply(machineConfig("60-bad", "worker", spec))
+		c.awaitCondition("worker", "Degraded", reason)
+		c.kubectl("delete", "mc/60-bad")
+		c.equal("the config", c.awaitPool("worker"), good)
+	}
+	c.equal("the nodes", c.nodes("{.metadata.annotations}"), untouched)
+
+	// Only a node can know this one, but it does before it is drained.
+	drain := c.stateOf("worker-0")[nodestate.DesiredDrain]
+	c.apply(machineConfig("60-bad", "worker", withFile("/etc/passwd/below", "x")))
+	c.awaitCondition("worker", "NodeDegraded", "/etc/passwd/below")
+	c.kubectl("delete", "mc/60-bad")
+	c.equal("the config", c.awaitPool("worker"), good)
+	c.equal("drains and boots", c.stateOf("worker-0")[nodestate.DesiredDrain]+c.nodes(bootIDs), drain+boots)
+	c.kubectl("patch", "mcp/worker", "--type=merge", "-p", `{"spec": {"maxUnavailable": 1}}`)
+}
+
+func testRollBack(c cluster) {
+	c.kubectl("annotate", "mcp/worker", nodestate.RollBackAfter+"=8s")
+	defer c.kubectl("annotate", "mcp/worker", nodestate.RollBackAfter+"-")
+	for name, spec := range map[string]string{
+		"a broken kubelet": withFile("/etc/kubernetes/kubelet.conf.d/99-broken.conf", "nonsense"),
+		"no API":           withFile("/etc/resolv.conf", "nameserver%20127.0.0.1"),
+	} {
+		good := c.awaitPool("worker")
+		most := c.mostInFlight(func() {
+			c.apply(machineConfig("60-broken", "worker", spec))
+			c.awaitCondition("worker", "NodeDegraded", "rolled back from")
+			c.awaitCondition("worker", "Updating", "The roll-out has stopped")
+			c.eventually("all nodes back in service", prints("", func() *exec.Cmd { return c.client("kubectl", "get", "nodes", "-o", "jsonpath={..unschedulable}") }))
+			c.slipway("wait-for", "install-complete", "--timeout", patience.String())
+		})
+		c.equal(name+": nodes that got it", fmt.Sprint(most), "1")
+		c.equal(name+": the disks", c.onWorkers("ls /etc/kubernetes/kubelet.conf.d; cat /etc/resolv.conf"),
+			"01-ctrcfg.conf\nnameserver 10.213.0.1 | 01-ctrcfg.conf\nnameserver 10.213.0.1")
+		boots := c.nodes(bootIDs)
+		c.kubectl("delete", "mc/60-broken")
+		c.equal(name+": healed", c.awaitPool("worker")+c.nodes(bootIDs), good+boots)
+	}
+}
+
+// guardPods puts a pod on each worker that a disruption budget will not let go.
+func (c cluster) guardPods() {
+	c.startPod("guarded-0", "worker-0", "exec sleep 1d")
+	c.startPod("guarded-1", "worker-1", "exec sleep 1d")
+	c.kubectl("create", "pdb", "guard", "--selector=run", "--min-available=2")
+}
+
+func testDisruptionBudget(c cluster) {
+	good := c.awaitPool("worker")
+	c.guardPods()
+	c.apply(machineConfig("60-blocked", "worker", withFile("/etc/blocked", "x")))
+	c.awaitCondition("worker", "Updating", "the pod default/guarded-")
+	c.kubectl("delete", "mc/60-blocked")
+	c.equal("the config", c.awaitPool("worker"), good)
+	c.kubectl("get", "pod/guarded-0", "pod/guarded-1")
+	c.kubectl("delete", "pdb/guard", "pod/guarded-0", "pod/guarded-1")
+}
+
+func testKilledDaemon(c cluster) {
+	c.startPod("evicted", "worker-0", "exec sleep 1d")
+	// Each worker's daemon is killed as soon as the file appears.
+	const kill = "systemctl kill -s KILL machine-config-daemon"
+	for _, worker := range []string{"worker-0", "worker-1"} {
+		c.ssh(worker, "sudo systemd-run sh -c 'until test -e /etc/killed; do sleep 0.01; done; "+kill+"'")
+	}
+	c.roll("worker", func() {
+		c.apply(machineConfig("60-killed", "worker", withFile("/etc/killed", "anyway")))
+	})
+	c.equal("the file", c.onWorkers("cat /etc/killed"), "anyway | anyway")
+	c.fails(c.client("kubectl", "get", "pod/evicted"), 1, "not found")
+}
+
+func testDrift(c cluster) {
+	c.ssh("worker-1", "echo meddled | sudo tee /etc/killed")
+	c.awaitCondition("worker", "NodeDegraded", "/etc/killed has other contents")
+	c.eventually("the event", prints("worker-1", func() *exec.Cmd {
+		return c.client("kubectl", "get", "events", "--field-selector=reason=ConfigDriftDetected", "-o", "jsonpath={..involvedObject.name}")
+	}))
+	c.ssh("worker-1", "sudo touch "+machineconfig.ForceFile)
+	c.awaitPool("worker")
+	c.equal("the file", c.ssh("worker-1", "cat /etc/killed"), "anyway")
+}
+
+func testPauseAndCustomPools(c cluster) {
+	c.apply(machineConfig("60-infra", "infra", withFile("/etc/quiet/infra", "yes")) + `---
+apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfigPool
+metadata: {name: infra}
+spec:
+  paused: true
+  nodeSelector: {matchLabels: {node-role.kubernetes.io/infra: ""}}
+  machineConfigSelector: {matchExpressions: [{key: machineconfiguration.openshift.io/role, operator: In, values: [worker, infra]}]}
+`)
+	c.kubectl("label", "node/worker-1", "node-role.kubernetes.io/infra=")
+	counts := func() *exec.Cmd {
+		return c.client("kubectl", "get", "mcp", "-o", "jsonpath={range .items[*]}{.metadata.name}={.status.updatedMachineCount}/{.status.machineCount} {end}")
+	}
+	c.eventually("paused", prints("infra=0/1 master=1/1 worker=1/1", counts))
+	c.equal("while paused", c.onWorkers("cat /etc/quiet/infra 2>/dev/null; true"), " | ")
+	c.kubectl("patch", "mcp/infra", "--type=merge", "-p", `{"spec": {"paused": false}}`)
+	c.eventually("updated", prints("infra=1/1 master=1/1 worker=1/1", counts))
+	c.equal("in the pool", c.onWorkers("cat /etc/quiet/infra 2>/dev/null; true"), " | yes")
+	c.kubectl("delete", "mcp/infra")
+	c.eventually("back", prints("master=1/1 worker=2/2", counts))
+}
+
+func testTopology(c cluster) {
+	expect := func(topology, workers, masterTaints string) {
+		c.Helper()
+		get := func(args ...string) func() *exec.Cmd {
+			return func() *exec.Cmd { return c.client("kubectl", append([]string{"get"}, args...)...) }
+		}
+		c.eventually("topology", prints(topology, get("infrastructure/cluster", "-o", "jsonpath={.status.infrastructureTopology}")))
+		c.eventually("workers", prints(workers, get("nodes", "-l", "node-role.kubernetes.io/worker", "-o", "jsonpath={.items[*].metadata.name}")))
+		c.eventually("taints", prints(masterTaints, get("node/master-0", "-o", "jsonpath={.spec.taints[*].key}")))
+	}
+	schedulable := func(value bool) {
+		c.kubectl("patch", "scheduler/cluster", "--type=merge", "-p", fmt.Sprintf(`{"spec": {"mastersSchedulable": %t}}`, value))
+	}
+	c.kubectl("delete", "node/worker-1")
+	expect("SingleReplica", "worker-0", "node-role.kubernetes.io/master")
+	schedulable(true)
+	expect("HighlyAvailable", "master-0 worker-0", "")
+	schedulable(false)
+	expect("SingleReplica", "worker-0", "node-role.kubernetes.io/master")
+	c.ssh("worker-1", "sudo systemctl restart kubelet")
+	expect("HighlyAvailable", "worker-0 worker-1", "node-role.kubernetes.io/master")
+}
+
+func testNewWorker(c cluster) {
+	config := c.awaitPool("worker")
+	c.configure(shape{name: "pools", masters: 1, workers: 3})
+	c.create()
+	c.equal("its file from after the install", c.ssh("worker-2", "cat /etc/killed"), "anyway")
+	c.equal("its config", c.awaitPool("worker")+c.stateOf("worker-2")[nodestate.CurrentConfig], config+config)
+	c.equal("its role", c.kubectl("get", "nodes", "-l", "node-role.kubernetes.io/worker", "-o", "jsonpath={.items[*].metadata.name}"), "worker-0 worker-1 worker-2")
+
+	_, token, _ := strings.Cut(c.read("worker.ign"), "Bearer ")
+	token, _, _ = strings.Cut(token, `"`)
+	const ask = "curl -sk -o /dev/null -w '%{http_code}' https://api-int.pools.example.test:22623/config/master"
+	c.equal("without a token", c.ssh("worker-2", ask), "401")
+	c.equal("with another pool's", c.ssh("worker-2", ask+" -H 'Authorization: Bearer "+token+"'"), "403")
+
+	c.configure(shape{name: "pools", masters: 1, workers: 2})
+	c.fails(c.command("create", "cluster"), 1, "cannot change")
+}
+
+func testCollection(c cluster) {
+	want := c.awaitPool("master") + " " + c.awaitPool("worker")
+	c.eventually("rendered configs", func() error {
+		names := strings.Fields(c.kubectl("get", "mc", "-o", "jsonpath={.items[*].metadata.name}"))
+		if got := strings.Join(slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, "rendered-") }), " "); got != want {
+			return errors.New(got)
+		}
+		return nil
+	})
+}
