@@ -19,7 +19,7 @@ bench: build
 # A local cluster beside kubeadm on the same nodes. Needs root.
 bench-local: build
 	go build -o bin/bench-local ./bench/local
-	bin/bench-local bench-operator
+	bin/bench-local
 
 # Roll-outs on real nodes, and the controllers with 500 simulated ones. Needs root, kubectl and kube-apiserver.
 bench-operator:

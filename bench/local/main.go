@@ -45,17 +45,19 @@ func compare(ctx context.Context, runs int) error {
 	var ratios []string
 	for _, s := range []shape{{1, 2}, {3, 2}} {
 		// Sampling takes time from two cores, so memory gets a run of its own. It also warms the caches.
+		var atRest float64
 		memory := watchMemory()
-		_, err := timeSlipway(ctx, s)
-		peak := memory.stop()
+		_, err := timeSlipway(ctx, s, func() { atRest = residentMiB() })
+		peak, nodes := memory.stop(), float64(s.masters+s.workers)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%s  Slipway's own processes peak at %.0f MiB a node (their total PSS, etcd aside, over the nodes)\n", s, peak/float64(s.masters+s.workers))
+		fmt.Printf("%s  Slipway's own processes, etcd aside: %.0f MiB a node once installed; %.0f MiB in all at the peak, with the bootstrap node\n",
+			s, atRest/nodes, peak)
 
 		var ours, theirs []time.Duration
 		for range runs {
-			our, err := timeSlipway(ctx, s)
+			our, err := timeSlipway(ctx, s, func() {})
 			if err != nil {
 				return err
 			}

@@ -23,7 +23,7 @@ platform: {local: {isolated: true}}
 `
 
 // timeSlipway times the whole of "create cluster", which returns when all system pods are Ready.
-func timeSlipway(ctx context.Context, s shape) (took time.Duration, err error) {
+func timeSlipway(ctx context.Context, s shape, whileUp func()) (took time.Duration, err error) {
 	node, errNode := local.NodeProgram()
 	dir, errDir := os.MkdirTemp("", "slipway-bench")
 	if err := errors.Join(errNode, errDir); err != nil {
@@ -43,5 +43,7 @@ func timeSlipway(ctx context.Context, s shape) (took time.Duration, err error) {
 	defer func() { err = errors.Join(err, slipway(context.WithoutCancel(ctx), "destroy")) }()
 	start := time.Now()
 	err = slipway(ctx, "create")
-	return time.Since(start), err
+	took = time.Since(start)
+	whileUp()
+	return took, err
 }
