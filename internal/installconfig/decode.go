@@ -73,6 +73,10 @@ func (l *loader) decodeStruct(node *yaml.Node, target reflect.Value, path string
 		name, found := matchCase(entry.Name, known...)
 		field := document.Child(path, name)
 		switch line, repeated := lines[name]; {
+		case !found && node.Style == yaml.FlowStyle && document.IsNull(entry.Value) && entry.Value.Value == "":
+			// This key is the rest of the value before it, which may be a password.
+			l.findings = append(l.findings, fatal(position(entry.Key), path,
+				"has text that belongs to no field", "between { and }, put quotes around a value that has a comma")...)
 		case !found:
 			l.unknownField(entry, path, known)
 		case repeated:

@@ -61,6 +61,8 @@ func Load(data []byte, opts Options) (*Config, diag.List) {
 	if l.findings.Err() != nil {
 		return nil, l.findings
 	}
+	// This waits for validation, since it would drop a damaged block too.
+	l.AdditionalTrustBundle = onlyPEM(l.AdditionalTrustBundle)
 	return l.Config, l.findings
 }
 

@@ -1,6 +1,7 @@
 package installconfig
 
 import (
+	"encoding/pem"
 	"net/netip"
 	"strings"
 	"unicode"
@@ -20,6 +21,9 @@ func (l *loader) normalize() {
 	if external := l.Platform.External; external != nil && external.CloudControllerManager == CloudControllerManagerNone {
 		external.CloudControllerManager = ""
 	}
+	if inPlace := l.BootstrapInPlace; inPlace != nil {
+		inPlace.InstallationDisk = strings.TrimSpace(inPlace.InstallationDisk)
+	}
 	if l.Proxy != nil {
 		l.Proxy.normalize()
 	}
@@ -35,6 +39,16 @@ func (p *Proxy) normalize() {
 	p.HTTPProxy, p.HTTPSProxy = strings.TrimSpace(p.HTTPProxy), strings.TrimSpace(p.HTTPSProxy)
 	entries := strings.FieldsFunc(p.NoProxy, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	p.NoProxy = strings.ToLower(strings.Join(entries, ","))
+}
+
+// onlyPEM drops what surrounds a bundle's blocks. OpenShift's network operator
+// refuses a bundle with anything after the last, even an empty line.
+func onlyPEM(bundle string) string {
+	var blocks []byte
+	for block, rest := pem.Decode([]byte(bundle)); block != nil; block, rest = pem.Decode(rest) {
+		blocks = append(blocks, pem.EncodeToMemory(block)...)
+	}
+	return string(blocks)
 }
 
 // foldNetworking moves the deprecated network fields to their successors.

@@ -111,7 +111,7 @@ func (l *loader) checkTrustBundle() {
 			l.fail(field, fmt.Sprintf("PEM block %d is damaged", i), fix)
 		} else if strings.Contains(block.Type, "PRIVATE KEY") {
 			l.fail(field, fmt.Sprintf("PEM block %d is a private key", i), "remove it: the bundle is not kept secret")
-		} else if _, err := x509.ParseCertificate(block.Bytes); err != nil {
+		} else if _, err := x509.ParseCertificate(block.Bytes); err != nil || block.Type != "CERTIFICATE" {
 			l.fail(field, fmt.Sprintf("PEM block %d is not a valid certificate", i), fix)
 		}
 	}

@@ -3,8 +3,10 @@ package installconfig
 import (
 	"fmt"
 	"iter"
+	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	configv1 "github.com/openshift/api/config/v1"
 
@@ -108,15 +110,7 @@ func (l *loader) checkFencingCredentials(credentials []FencingCredential) {
 		return
 	}
 	for i, c := range credentials {
-		require := func(field, value string) {
-			if strings.TrimSpace(value) == "" {
-				l.fail(document.Index(path, i)+"."+field, "is missing", "add it")
-			}
-		}
-		require("hostName", c.HostName)
-		require("address", c.Address)
-		require("username", c.Username)
-		require("password", c.Password)
+		l.checkFencingCredential(document.Index(path, i), c)
 	}
 	distinct := func(field, first, second string) {
 		if first != "" && first == second {
@@ -127,12 +121,47 @@ func (l *loader) checkFencingCredentials(credentials []FencingCredential) {
 	distinct("address", credentials[0].Address, credentials[1].Address)
 }
 
+func (l *loader) checkFencingCredential(path string, c FencingCredential) {
+	present := func(field, value string) bool {
+		missing := strings.TrimSpace(value) == ""
+		if missing {
+			l.fail(path+"."+field, "is missing", "add it")
+		}
+		return !missing
+	}
+	// It becomes part of a Secret's name, which the etcd operator works out from the node's.
+	if present("hostName", c.HostName) && !isDomain(c.HostName) {
+		l.fail(path+".hostName", "is not a node's name", "use lower-case letters, digits, hyphens and dots")
+	}
+	if present("address", c.Address) && !isRedfishURL(c.Address) {
+		l.fail(path+".address", "is not a Redfish URL", "write redfish+https://HOST[:PORT]/redfish/v1/Systems/ID")
+	}
+	present("username", c.Username)
+	present("password", c.Password)
+}
+
+// isRedfishURL asks what the release's etcd operator will, which needs a port or a scheme that implies one.
+func isRedfishURL(address string) bool {
+	bmc, err := url.Parse(address)
+	return err == nil && bmc.Hostname() != "" && strings.Contains(address, "redfish") &&
+		(bmc.Port() != "" || strings.Contains(bmc.Scheme, "http"))
+}
+
 func (l *loader) checkBootstrapInPlace() {
+	const disk = "bootstrapInPlace.installationDisk"
 	switch {
 	case l.BootstrapInPlace == nil:
 	case l.Masters() != 1:
 		l.warn("bootstrapInPlace", "only works with one master", "set controlPlane.replicas to 1, or remove it")
 	case l.BootstrapInPlace.InstallationDisk == "":
-		l.fail("bootstrapInPlace.installationDisk", "is missing", "name the device to install to, such as /dev/vda")
+		l.fail(disk, "is missing", "name the device to install to, such as /dev/vda")
+	case !isDevicePath(l.BootstrapInPlace.InstallationDisk):
+		l.fail(disk, "is not the path of one device", "write one such as /dev/vda, without options for coreos-installer")
 	}
+}
+
+// isDevicePath spares a typing slip the wait: the disk is not opened until the very end of bootstrap.
+// udev's names have no spaces, and angle brackets are what is left of a guide's placeholder.
+func isDevicePath(path string) bool {
+	return strings.HasPrefix(path, "/dev/") && !strings.ContainsFunc(path, unicode.IsSpace) && !strings.ContainsAny(path, "<>")
 }

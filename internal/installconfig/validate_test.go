@@ -97,8 +97,34 @@ func TestPools(t *testing.T) {
 		{file(strings.Replace(twoMasters, "m1", "m0", 1)), "credentials[1].hostName: is the same"},
 		{file(strings.Replace(twoMasters, "username: admin,", "", 1)), "credentials[0].username: is missing"},
 		{file("controlPlane: {replicas: 2, fencing: {}}"), "credentials: does not have two entries"},
+		{file(strings.Replace(twoMasters, "m1", "Master_1", 1)), "credentials[1].hostName: is not a node's name"},
+		{file(strings.Replace(twoMasters, "redfish+https://", "ipmi://admin:SECRET@", 1)), "credentials[0].address: is not a Redfish URL"},
+		{file(strings.Replace(twoMasters, "redfish+https://", "redfish://", 1)), "credentials[0].address: is not a Redfish URL"},
+		{file(strings.Replace(twoMasters, "SECRET", "a,SECRET", 1)), "credentials[0]: has text that belongs to no field"},
 		{file("controlPlane: {replicas: 1}", "bootstrapInPlace: {}"), "installationDisk: is missing"},
+		{inPlaceOn("sda"), "installationDisk: is not the path of one device"},
+		{inPlaceOn("/dev/sda --copy-network"), "installationDisk: is not the path of one device"},
+		{inPlaceOn("/dev/disk/by-id/<disk_id>"), "installationDisk: is not the path of one device"},
 	})
+}
+
+func inPlaceOn(disk string) string {
+	return file("controlPlane: {replicas: 1}", "bootstrapInPlace:\n  installationDisk: "+disk)
+}
+
+func TestInstallationDiskLosesItsLineEnd(t *testing.T) {
+	const disk = "/dev/disk/by-path/pci-0000:00:1f.2-ata-1"
+	if got := mustLoad(t, inPlaceOn("|\n    "+disk), Options{}).BootstrapInPlace.InstallationDisk; got != disk {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTrustBundleKeepsOnlyItsCertificates(t *testing.T) {
+	first, second := certificate(), certificate()
+	text := file(block("additionalTrustBundle", "# first\n"+first+"\nBag Attributes\n"+second+"\n# end"))
+	if got := mustLoad(t, text, Options{}).AdditionalTrustBundle; got != first+second {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestWhatEachReleaseAllows(t *testing.T) {
@@ -162,6 +188,7 @@ func TestCredentials(t *testing.T) {
 		{file(block(bundle, lines[0]+lines[1]+certificate())), "PEM block 1 is damaged"},
 		{file(block(bundle, certificate()+" "+certificate())), "PEM block 2 is damaged"},
 		{file(block(bundle, pem("CERTIFICATE"))), "PEM block 1 is not a valid certificate"},
+		{file(block(bundle, strings.ReplaceAll(certificate(), "CERTIFICATE", "X509 CERTIFICATE"))), "PEM block 1 is not a valid certificate"},
 		{file(block(bundle, certificate()+pem("PRIVATE KEY"))), "PEM block 2 is a private key"},
 	})
 }
