@@ -37,12 +37,9 @@ type Port struct {
 
 // NeedsOf returns what a cluster on platform none or external needs.
 func NeedsOf(config *installconfig.Config) Needs {
-	controlPlane, routers := "the bootstrap machine and the masters", "the workers"
+	controlPlane, routers := "the bootstrap machine and the masters", routersOf(config)
 	if config.BootstrapInPlace != nil && config.Masters() == 1 {
 		controlPlane = "the master"
-	}
-	if config.Workers() == 0 || config.Masters() == 1 && config.Platform.None != nil {
-		routers = "the masters"
 	}
 	needs := Needs{
 		Domain:     config.Domain(),
@@ -60,4 +57,18 @@ func NeedsOf(config *installconfig.Config) Needs {
 		needs.MachineNetworks = append(needs.MachineNetworks, network.CIDR)
 	}
 	return needs
+}
+
+// routersOf says which machines run the routers. A count of no workers does not settle
+// that: OpenShift's guide asks for it even of those who go on to add workers by hand.
+func routersOf(config *installconfig.Config) string {
+	schedulable := config.ControlPlane.Schedulable
+	switch {
+	case config.Masters() == 1 && config.Platform.None != nil:
+		return "the master"
+	case config.Workers() > 0 || schedulable != nil && !*schedulable:
+		return "the workers"
+	default:
+		return "the workers that you add, and the masters if they stay schedulable"
+	}
 }
