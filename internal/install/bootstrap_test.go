@@ -49,6 +49,31 @@ spec: {repositoryDigestMirrors: [{source: b.example.com/x, mirrors: [mirror.exam
 	s.contains(files[settingsFile], "release_image='registry.example.com/release:4.22.1'", "ipv6_primary='true'", "kubelet_takes_pause_image='false'")
 }
 
+func TestAddedMirrorsCannotServeATag(t *testing.T) {
+	const image = "registry.example.com/ocp/release:4.19.1"
+	s := newSite(t, oneWorker)
+	s.Release.Flags.Image = image
+	s.create(assets.Manifests)
+	s.write("openshift/mirrors.yaml", `apiVersion: config.openshift.io/v1
+kind: ImageDigestMirrorSet
+metadata: {name: added}
+spec:
+  imageDigestMirrors:
+  - {source: registry.example.com/oc, mirrors: [mirror.example.com/oc], mirrorSourcePolicy: AllowContactingSource}
+`)
+	s.create(assets.Ignition)
+	s.lacks(s.log.String(), "only by digest")
+
+	s.replace("openshift/mirrors.yaml", "source: registry.example.com/oc", "source: registry.example.com/ocp")
+	s.create(assets.Ignition)
+	s.contains(s.log.String(), "openshift/mirrors.yaml:", "only by digest")
+
+	s.replace("openshift/mirrors.yaml", "AllowContactingSource", "NeverContactSource")
+	s.refused("openshift/mirrors.yaml:", "only by digest")
+	s.Release.Flags.Image = image + "@sha256:" + strings.Repeat("1", 64)
+	s.create(assets.Ignition)
+}
+
 func TestBootstrapNodeIP(t *testing.T) {
 	const variable = "OPENSHIFT_INSTALL_BOOTSTRAP_NODE_IP"
 	s := newSite(t, oneWorker)
@@ -118,7 +143,10 @@ func TestSingleNode(t *testing.T) {
 	s.contains(s.shipped()[settingsFile], "installation_disk='/dev/vdb'")
 	s.contains(s.log.String(), "Brought "+liveISOFile+" up to date")
 
+	s.refusedAt(assets.Ignition, "bootstrapInPlace: would make a separate bootstrap machine a lasting member of etcd")
+
 	// A bootstrap machine of its own must never erase a disk.
+	s.replace(configFile, "bootstrapInPlace: {installationDisk: /dev/vdb}\n", "")
 	s.create(assets.Ignition)
 	s.contains(s.log.String(), liveISOFile+" is no longer generated, and is removed", "Boot from bootstrap.ign now")
 	if s.exists(liveISOFile) {

@@ -15,21 +15,22 @@ func CreateSingleNodeIgnitionConfig(ctx context.Context, opts Options) error {
 
 // checkTarget refuses an install-config that the target cannot be made from.
 func checkTarget(target assets.Target, config *installconfig.Config) error {
-	if target != assets.SingleNode {
-		return nil
-	}
+	const orSeparate = `, or run "slipway create ignition-configs" to have a separate bootstrap machine`
 	var findings diag.List
 	refuse := func(field, problem, fix string) {
-		findings = append(findings, diag.Finding{
-			Position: config.Locate(field), Severity: diag.Error, Field: field,
-			Problem: problem, Fix: fix + `, or run "slipway create ignition-configs" to have a separate bootstrap machine`,
-		})
+		findings = append(findings, diag.Finding{Position: config.Locate(field), Severity: diag.Error, Field: field, Problem: problem, Fix: fix})
 	}
-	if config.Masters() != 1 {
-		refuse("controlPlane.replicas", "must be 1 for a node that installs itself", "change it")
+	oneMaster, hasDisk := config.Masters() == 1, config.BootstrapInPlace != nil
+	if target == assets.SingleNode && !oneMaster {
+		refuse("controlPlane.replicas", "must be 1 for a node that installs itself", "change it"+orSeparate)
 	}
-	if config.BootstrapInPlace == nil {
-		refuse("bootstrapInPlace.installationDisk", "is missing", "name the device to install to")
+	if target == assets.SingleNode && !hasDisk {
+		refuse("bootstrapInPlace.installationDisk", "is missing", "name the device to install to"+orSeparate)
+	}
+	// The release's etcd operator goes by these two fields, whichever Ignition config the machine has booted.
+	if target == assets.Ignition && oneMaster && hasDisk {
+		refuse("bootstrapInPlace", "would make a separate bootstrap machine a lasting member of etcd",
+			`remove it, or run "slipway create single-node-ignition-config"`)
 	}
 	return ExitInstallConfig.Wrap(findings.Err())
 }

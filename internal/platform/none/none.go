@@ -33,9 +33,14 @@ var fixedPaths = map[document.Key]string{
 	{Kind: "Secret", Namespace: "openshift-config", Name: "pull-secret"}:       manifests.PullSecretPath,
 }
 
-// Check finds the objects that the release would miss. The bootstrap node copies
-// both manifest directories into one, so only a file's own name counts.
+// Check finds what in the manifests would stop the bootstrap node.
 func (Platform) Check(cluster platform.Cluster) diag.List {
+	return append(checkFileNames(cluster), checkMirroredTag(cluster)...)
+}
+
+// checkFileNames finds the objects that the release would miss. The bootstrap node
+// copies both manifest directories into one, so only a file's own name counts.
+func checkFileNames(cluster platform.Cluster) diag.List {
 	var findings diag.List
 	files := map[string]string{}
 	for _, object := range cluster.Documents {
