@@ -125,8 +125,8 @@ func checkNotCopy(ctx context.Context, provisioner platform.Provisioner, dir *wo
 	}
 	original := listings[i].InstallDir
 	here, _ := os.Stat(dir.Path())
-	there, err := os.Stat(original)
-	if err != nil || os.SameFile(here, there) {
+	there, _ := os.Stat(original)
+	if there == nil || os.SameFile(here, there) {
 		return nil
 	}
 	if other, err := workdir.Read[State](ctx, original); err == nil && other.State.Identity == dir.State.Identity {

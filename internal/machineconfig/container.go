@@ -39,6 +39,8 @@ func (c Config) WithoutHostSettings() Config {
 	return contained
 }
 
+var volatileDirs = []string{"/dev", "/proc", "/run", "/sys", "/tmp", "/var/run"}
+
 // CheckContained finds what a node that is a container cannot take. Host
 // settings are only warnings, so that one config can serve real machines too.
 // reserved are the paths, and the units, that the platform keeps for itself.
@@ -63,6 +65,8 @@ func (c Config) CheckContained(reserved ...string) diag.List {
 	const taken = "belongs to the node's credentials or to its machine config daemon"
 	for i, file := range storage.Files {
 		refuse(itemField(filesList, i), slices.ContainsFunc(reserved, func(path string) bool { return within(file.Path, path) }), taken)
+		refuse(itemField(filesList, i), slices.ContainsFunc(volatileDirs, func(dir string) bool { return within(file.Path, dir) }),
+			"is in a directory that does not outlast a boot")
 	}
 	for i, unit := range c.written.Systemd.Units {
 		refuse(itemField("systemd.units", i), slices.Contains(reserved, unit.Name), taken)

@@ -14,6 +14,7 @@ import (
 
 	"slipway/internal/machineconfig"
 	"slipway/internal/machineconfig/nodestate"
+	"slipway/internal/platform/local/image"
 )
 
 const (
@@ -26,7 +27,8 @@ spec: {machineConfigPoolSelector: {matchLabels: {pools.operator.machineconfigura
 `
 	// quietPolicy lets files below /etc/quiet change without a reboot.
 	quietPolicy = `{"spec": {"nodeDisruptionPolicy": {"files": [{"path": "/etc/quiet", "actions": [{"type": "None"}]},
-		{"path": "/etc/ssh/banner", "actions": [{"type": "Restart", "restart": {"serviceName": "ssh.service"}}]}]}}}`
+		{"path": "/etc/ssh/banner", "actions": [{"type": "Restart", "restart": {"serviceName": "ssh.service"}}]}],
+		"units": [{"name": "light.service", "actions": [{"type": "DaemonReload"}, {"type": "Restart", "restart": {"serviceName": "light.service"}}]}]}}}`
 )
 
 // newOperatorCluster's workers boot with a file in place of one of the image's, and with a KubeletConfig.
@@ -54,6 +56,7 @@ func TestOperator(t *testing.T) {
 	c.run("pause and custom pools", testPauseAndCustomPools)
 	c.run("topology", testTopology)
 	c.run("a new worker", testNewWorker)
+	c.run("a config that stops the operator", testOperatorRollsBack)
 	c.run("collection", testCollection)
 }
 
@@ -61,6 +64,7 @@ func testFirstConfigs(c cluster) {
 	for _, pool := range []string{"master", "worker"} {
 		c.equal("the config that "+pool+"-0 booted with", c.ssh(pool+"-0", "sudo grep -o 'rendered-[a-z0-9-]*' /etc/mcs-machine-config-content.json | head -1"), c.awaitPool(pool))
 	}
+	c.fails(c.client("kubectl", "delete", "mcp/worker"), 1, "edit it instead")
 	c.kubectl("wait", "mcp/worker", "--for=condition=Updated")
 	c.equal("maxPods", c.nodes("{.status.capacity.pods}"), "110 33 33")
 	c.fails(c.command("ssh", "worker-0", "--", "sudo kubectl --kubeconfig /var/lib/kubelet/kubeconfig annotate node/worker-1 a=b"), 1, "Forbidden")
@@ -93,9 +97,10 @@ func testWithoutReboot(c cluster) {
 	boots := c.nodes(bootIDs)
 	const countKeys = "cat .ssh/authorized_keys.d/* 2>/dev/null | grep -c ' test$' || true"
 	c.roll("worker", func() {
-		c.apply(machineConfig("60-key", "worker", `config: {ignition: {version: 3.2.0}, passwd: {users: [{name: core, sshAuthorizedKeys: [`+sshKey+`]}]}}`))
+		c.apply(machineConfig("60-key", "worker", `config: {ignition: {version: 3.2.0}, passwd: {users: [{name: core, passwordHash: "$6$dummy", sshAuthorizedKeys: [`+sshKey+`]}]}}`))
 	})
 	c.equal("keys", c.onWorkers(countKeys), "1 | 1")
+	c.equal("the password", c.ssh("worker-0", "sudo getent shadow core | cut -d: -f2"), "$6$dummy")
 	c.roll("worker", func() { c.kubectl("delete", "mc/60-key") })
 	c.equal("keys", c.onWorkers(countKeys), "0 | 0")
 
@@ -105,6 +110,14 @@ func testWithoutReboot(c cluster) {
 	if c.ssh("worker-0", sshd) == before {
 		c.Error("sshd was not restarted")
 	}
+
+	c.roll("worker", func() {
+		c.apply(machineConfig("60-light", "worker", `config: {ignition: {version: 3.2.0}, systemd: {units: [{name: light.service, contents: "[Service]\nExecStart=/bin/sleep 2d\n"}]}}`))
+	})
+	const light = "pgrep -cxf '/bin/sleep 2d' || true"
+	c.equal("the unit's processes", c.onWorkers(light), "1 | 1")
+	c.roll("worker", func() { c.kubectl("delete", "mc/60-light") })
+	c.equal("the unit's processes", c.onWorkers(light), "0 | 0")
 
 	c.roll("worker", func() { c.apply(machineConfig("60-kernel", "worker", "kernelArguments: [nosmt]")) })
 	c.awaitCondition("worker", "NotApplied", "kernelArguments")
@@ -179,6 +192,15 @@ func testRollBack(c cluster) {
 	}
 }
 
+func testOperatorRollsBack(c cluster) {
+	c.kubectl("annotate", "mcp/master", nodestate.RollBackAfter+"=20s")
+	good := c.awaitPool("master")
+	c.apply(machineConfig("60-headless", "master", `config: {ignition: {version: 3.2.0}, systemd: {units: [{name: machine-config-operator.service, mask: true}]}}`))
+	c.awaitCondition("master", "NodeDegraded", "rolled back from")
+	c.kubectl("delete", "mc/60-headless")
+	c.equal("the config", c.awaitPool("master"), good)
+}
+
 // guardPods puts a pod on each worker that a disruption budget will not let go.
 func (c cluster) guardPods() {
 	c.startPod("guarded-0", "worker-0", "exec sleep 1d")
@@ -199,6 +221,17 @@ func testDisruptionBudget(c cluster) {
 
 func testKilledDaemon(c cluster) {
 	c.startPod("evicted", "worker-0", "exec sleep 1d")
+	// Each eviction brings another of these to the same node.
+	c.apply(`apiVersion: apps/v1
+kind: ReplicaSet
+metadata: {name: stubborn}
+spec:
+  selector: {matchLabels: {app: stubborn}}
+  template:
+    metadata: {labels: {app: stubborn}}
+    spec: {nodeName: worker-1, terminationGracePeriodSeconds: 1, containers: [{name: idle, image: "` + image.Pause + `"}]}
+`)
+	defer c.kubectl("delete", "replicaset/stubborn")
 	// Each worker's daemon is killed as soon as the file appears.
 	const kill = "systemctl kill -s KILL machine-config-daemon"
 	for _, worker := range []string{"worker-0", "worker-1"} {
@@ -208,6 +241,7 @@ func testKilledDaemon(c cluster) {
 		c.apply(machineConfig("60-killed", "worker", withFile("/etc/killed", "anyway")))
 	})
 	c.equal("the file", c.onWorkers("cat /etc/killed"), "anyway | anyway")
+	c.ssh("worker-0", "journalctl -u machine-config-daemon | grep -q status=9/KILL")
 	c.fails(c.client("kubectl", "get", "pod/evicted"), 1, "not found")
 }
 
@@ -220,6 +254,12 @@ func testDrift(c cluster) {
 	c.ssh("worker-1", "sudo touch "+machineconfig.ForceFile)
 	c.awaitPool("worker")
 	c.equal("the file", c.ssh("worker-1", "cat /etc/killed"), "anyway")
+
+	// Drift in a file also ends when the file leaves the config.
+	c.ssh("worker-0", "sudo rm /etc/ssh/banner")
+	c.awaitCondition("worker", "NodeDegraded", "/etc/ssh/banner is missing")
+	c.kubectl("delete", "mc/60-banner")
+	c.awaitPool("worker")
 }
 
 func testPauseAndCustomPools(c cluster) {
@@ -241,6 +281,12 @@ spec:
 	c.kubectl("patch", "mcp/infra", "--type=merge", "-p", `{"spec": {"paused": false}}`)
 	c.eventually("updated", prints("infra=1/1 master=1/1 worker=1/1", counts))
 	c.equal("in the pool", c.onWorkers("cat /etc/quiet/infra 2>/dev/null; true"), " | yes")
+
+	// The pool inherits the workers' tuning, and must not be rendered without it.
+	c.apply(fmt.Sprintf(workerTuning, "KubeletConfig", "kubeletConfig: {maxPod: 42}"))
+	c.awaitCondition("infra", "RenderDegraded", "KubeletConfig tuning")
+	c.apply(fmt.Sprintf(workerTuning, "KubeletConfig", "kubeletConfig: {maxPods: 42}"))
+	c.awaitPool("infra")
 	c.kubectl("delete", "mcp/infra")
 	c.eventually("back", prints("master=1/1 worker=2/2", counts))
 }

@@ -13,10 +13,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 
-	"github.com/coreos/ignition/v2/config/v3_5/types"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
 	"slipway/internal/machineconfig"
@@ -36,55 +37,60 @@ func (d Disk) path(path string) string { return filepath.Join(string(d), path) }
 
 // Check finds, without writing, what would keep a config from being applied.
 func (d Disk) Check(config machineconfig.Config) error {
-	wanted, err := d.layoutOf(config)
+	wanted := d.layoutOf(config)
 	for _, path := range wanted.paths() {
-		if _, err := readEntry(d.path(path)); err != nil {
-			return err
+		if _, err := readEntry(d.path(path)); err != nil || wanted[path].fault != nil {
+			return cmp.Or(err, wanted[path].fault)
 		}
 	}
-	return err
+	if strings.ContainsAny(passwordHash(config), ":\n") {
+		return errors.New("the password hash holds a colon or a line break")
+	}
+	return nil
 }
 
 // Drift reports the first file or unit that is not as a config has it. SSH keys are users' to add to.
-func (d Disk) Drift(config machineconfig.Config) error {
-	wanted, err := d.layoutOf(config)
+func (d Disk) Drift(config machineconfig.Config) error { return d.drift(d.layoutOf(config)) }
+
+// LastingDrift is Drift without the paths that the next config changes or drops. That may be the cure.
+func (d Disk) LastingDrift(config, next machineconfig.Config) error {
+	wanted, later := d.layoutOf(config), d.layoutOf(next)
+	maps.DeleteFunc(wanted, func(path string, now entry) bool { return now.difference(later[path]) != "" })
+	return d.drift(wanted)
+}
+
+func (d Disk) drift(wanted layout) error {
 	delete(wanted, keyFile)
 	for _, path := range wanted.paths() {
 		found, err := readEntry(d.path(path))
-		if err != nil {
+		if err := cmp.Or(err, wanted[path].fault); err != nil {
 			return err
 		}
 		if difference := wanted[path].difference(found); difference != "" {
 			return fmt.Errorf("%s %s", path, difference)
 		}
 	}
-	return err
+	return nil
 }
 
-// converge makes the disk hold a config, whatever mix of it and the other it holds now.
+// converge makes the disk hold a config, whatever mix of it and the other it
+// holds now. It goes on past a failure, so that an undo does all that it can.
 func (d Disk) converge(other, config machineconfig.Config) error {
-	stale, errStale := d.layoutOf(other)
-	wanted, errWanted := d.layoutOf(config)
-	// Units are disabled while their files still say how.
-	if err := cmp.Or(errStale, errWanted, d.disableUnits(other, config)); err != nil {
-		return err
-	}
-	for _, path := range stale.paths() {
+	wanted := d.layoutOf(config)
+	errs := []error{d.disableUnits(other, config)} // while their files still say how
+	for _, path := range d.layoutOf(other).paths() {
 		if _, kept := wanted[path]; !kept {
-			if err := d.restoreOriginal(path); err != nil {
-				return err
-			}
+			errs = append(errs, d.restoreOriginal(path))
 		}
 	}
 	for _, path := range wanted.paths() {
-		if err := d.saveOriginal(path); err != nil {
-			return err
+		err := d.saveOriginal(path)
+		if err == nil {
+			err = wanted[path].put(d.path(path))
 		}
-		if err := wanted[path].put(d.path(path)); err != nil {
-			return err
-		}
+		errs = append(errs, err)
 	}
-	return errors.Join(d.enableUnits(other, config), d.setPassword(other, config))
+	return errors.Join(append(errs, d.enableUnits(other, config), d.setPassword(other, config))...)
 }
 
 // SaveOriginals is for a first boot, before Ignition writes the paths of a MachineConfig, which is given as JSON.
@@ -94,13 +100,7 @@ func (d Disk) SaveOriginals(object []byte) error {
 		return err
 	}
 	config, _ := machineconfig.FromObject(&stored) // it was checked when it was rendered
-	// Only the paths matter, and the owners may be users that Ignition has yet to make.
-	for i := range config.Ignition.Storage.Files {
-		file := &config.Ignition.Storage.Files[i]
-		file.User, file.Group = types.NodeUser{}, types.NodeGroup{}
-	}
-	wanted, err := d.layoutOf(config)
-	for _, path := range wanted.paths() {
+	for _, path := range d.layoutOf(config).paths() {
 		if _, err := readEntry(d.path(path)); err != nil {
 			continue // What is in the way is for Ignition to replace, or to report.
 		}
@@ -108,7 +108,7 @@ func (d Disk) SaveOriginals(object []byte) error {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func originalOf(path string) string { return fmt.Sprintf("originals/%x", sha256.Sum256([]byte(path))) }

@@ -23,6 +23,8 @@ type entry struct {
 
 	// anyData is for a file that a config asks for without saying what it holds.
 	anyData bool
+	// fault says why a config's file cannot be made on this node, such as for want of its owner.
+	fault error
 }
 
 const modeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
@@ -66,6 +68,9 @@ var beforeWrite = func() {}
 
 // put makes a path hold the entry, in one step that survives a power cut.
 func (e entry) put(path string) error {
+	if e.fault != nil {
+		return e.fault
+	}
 	found, err := readEntry(path)
 	if err != nil || e.difference(found) == "" && e.UID == found.UID && e.GID == found.GID {
 		return err

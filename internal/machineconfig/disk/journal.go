@@ -3,8 +3,8 @@ package disk
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"os"
+	"strings"
 	"time"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
@@ -79,8 +79,8 @@ func (d Disk) Open(bootID string) (*Journal, error) {
 	case j.Update == nil:
 		return j, nil
 	case j.Update.Stage == Writing: // Nothing speaks against the config, so it will be tried again.
-		if err := j.revert(); err != nil {
-			return nil, err
+		if !j.revert() {
+			return j, j.Enter(Failed)
 		}
 		return j, j.Forget()
 	case j.Update.Stage == Undoing:
@@ -100,9 +100,7 @@ func (j *Journal) Begin(update Update) error {
 	}
 	if err := j.disk.converge(j.Current, to); err != nil {
 		j.Update.Failure = err.Error()
-		if undoErr := j.revert(); undoErr != nil {
-			return errors.Join(err, undoErr)
-		}
+		j.revert()
 		return j.Enter(Failed)
 	}
 	return j.Enter(OnTrial)
@@ -110,7 +108,7 @@ func (j *Journal) Begin(update Update) error {
 
 // Commit makes the config on trial the current one.
 func (j *Journal) Commit() error {
-	j.Current, _ = machineconfig.FromObject(j.Update.To) // Begin has checked it
+	j.Current = j.Next()
 	return j.Forget()
 }
 
@@ -120,15 +118,23 @@ func (j *Journal) Undo(failure, bootID string) error {
 	if err := j.Enter(Undoing); err != nil {
 		return err
 	}
-	if err := j.revert(); err != nil {
-		return err
-	}
+	j.revert()
 	return j.Enter(Undone)
 }
 
-func (j *Journal) revert() error {
-	to, _ := machineconfig.FromObject(j.Update.To) // Begin has checked it
-	return j.disk.converge(to, j.Current)
+// revert reports whether it undid everything. What it could not is added to the failure, for people to see.
+func (j *Journal) revert() bool {
+	err := j.disk.converge(j.Next(), j.Current)
+	if err != nil {
+		j.Update.Failure = strings.TrimPrefix(j.Update.Failure+"; not all of it could be undone: "+err.Error(), "; ")
+	}
+	return err == nil
+}
+
+// Next is the config of the update.
+func (j *Journal) Next() machineconfig.Config {
+	next, _ := machineconfig.FromObject(j.Update.To) // Begin has checked it
+	return next
 }
 
 // Enter records the update as it is now, in a stage.

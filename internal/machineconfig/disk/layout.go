@@ -26,12 +26,12 @@ const (
 type layout map[string]entry
 
 // layoutOf puts things where Ignition does at a first boot.
-func (d Disk) layoutOf(config machineconfig.Config) (layout, error) {
+func (d Disk) layoutOf(config machineconfig.Config) layout {
 	paths := layout{}
 	for _, file := range config.Ignition.Storage.Files {
 		wanted, err := d.fileEntry(file)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file.Path, err)
+			wanted.fault = fmt.Errorf("%s: %w", file.Path, err)
 		}
 		paths[file.Path] = wanted
 	}
@@ -54,12 +54,9 @@ func (d Disk) layoutOf(config machineconfig.Config) (layout, error) {
 			fmt.Fprintln(&keys, key)
 		}
 		account, err := d.account(core.Name)
-		if err != nil {
-			return nil, err
-		}
-		paths[keyFile] = entry{Exists: true, Data: []byte(keys.String()), Mode: 0o600, UID: account.Uid, GID: account.Gid}
+		paths[keyFile] = entry{Exists: true, Data: []byte(keys.String()), Mode: 0o600, UID: account.Uid, GID: account.Gid, fault: err}
 	}
-	return paths, nil
+	return paths
 }
 
 func coreUser(config machineconfig.Config) types.PasswdUser {
@@ -75,9 +72,10 @@ func (d Disk) fileEntry(file types.File) (wanted entry, err error) {
 	wanted.UID, wanted.GID = ptr.Deref(file.User.ID, 0), ptr.Deref(file.Group.ID, 0)
 	if util.NotEmpty(file.User.Name) {
 		account, err := d.account(*file.User.Name)
-		if wanted.UID = account.Uid; err != nil {
+		if err != nil {
 			return wanted, err
 		}
+		wanted.UID = account.Uid
 	}
 	if util.NotEmpty(file.Group.Name) {
 		groups, err := user.ParseGroupFileFilter(d.path("/etc/group"), func(g user.Group) bool { return g.Name == *file.Group.Name })

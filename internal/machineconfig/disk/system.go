@@ -2,7 +2,6 @@ package disk
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -84,28 +83,39 @@ func (d Disk) unitState(name string) string {
 	return strings.TrimSuffix(strings.TrimSpace(string(state)), "not-found")
 }
 
-// systemctl works on the files alone, so that it also can before systemd runs. It skips a unit that is masked or absent.
+// HasUnit reports whether a unit is there and is not masked.
+func (d Disk) HasUnit(name string) bool {
+	state := d.unitState(name)
+	return state != "" && state != "masked"
+}
+
+// systemctl works on the files alone, so that it also can before systemd runs. It skips a unit that the disk does not have.
 func (d Disk) systemctl(verb, name string) error {
-	if state := d.unitState(name); state == "" || state == "masked" {
+	if !d.HasUnit(name) {
 		return nil
 	}
 	beforeWrite()
-	return Run(context.Background(), "systemctl", "--root", string(d), verb, "--", name)
+	return Run(exec.Command("systemctl", "--root", string(d), verb, "--", name))
+}
+
+func passwordHash(config machineconfig.Config) string {
+	const locked = "*"
+	return ptr.Deref(coreUser(config).PasswordHash, locked)
 }
 
 func (d Disk) setPassword(other, config machineconfig.Config) error {
-	const locked = "*"
-	hash := ptr.Deref(coreUser(config).PasswordHash, locked)
-	if hash == ptr.Deref(coreUser(other).PasswordHash, locked) {
+	if passwordHash(config) == passwordHash(other) {
 		return nil
 	}
-	return Run(context.Background(), "usermod", "--prefix", string(d), "--password", hash, "core")
+	change := exec.Command("chpasswd", "--root", string(d), "--encrypted")
+	change.Stdin = strings.NewReader("core:" + passwordHash(config) + "\n") // an argument would show in the host's process list
+	return Run(change)
 }
 
-// Run executes a program. Its error has what the program printed, but not the arguments, which may be secret.
-func Run(ctx context.Context, program string, args ...string) error {
-	if output, err := exec.CommandContext(ctx, program, args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s failed (%w): %s", program, err, bytes.TrimSpace(output))
+// Run executes a command. Its error has what the command printed.
+func Run(cmd *exec.Cmd) error {
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s failed (%w): %s", cmd.Args[0], err, bytes.TrimSpace(output))
 	}
 	return nil
 }

@@ -2,7 +2,10 @@
 // and a node's daemon, which they hold in the Node's annotations.
 package nodestate
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 const prefix = "machineconfiguration.openshift.io/"
 
@@ -63,3 +66,12 @@ func (s State) Answered() bool { return s[DesiredDrain] == s[LastAppliedDrain] }
 
 // Drained reports whether the node has been cleared to go down.
 func (s State) Drained() bool { return strings.HasPrefix(s[LastAppliedDrain], Drain) }
+
+// Patience reads RollBackAfter. It gives the default when that is absent, or is not valid.
+func (s State) Patience() (patience time.Duration, valid bool) {
+	patience, err := time.ParseDuration(s[RollBackAfter])
+	if err != nil || patience < time.Second {
+		return 2 * time.Minute, s[RollBackAfter] == ""
+	}
+	return patience, true
+}

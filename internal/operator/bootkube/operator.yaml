@@ -62,6 +62,26 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "slipway
 subjects:
 - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:nodes"}
 ---
+# The operator cannot work without these, and nothing would make them again.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: slipway-keep-built-ins}
+spec:
+  matchConstraints:
+    resourceRules:
+    - apiGroups: [machineconfiguration.openshift.io]
+      apiVersions: [v1]
+      operations: [DELETE]
+      resources: [machineconfigpools, controllerconfigs]
+      resourceNames: [master, worker, machine-config-controller]
+  validations:
+  - {expression: "false", message: "the machine config operator needs this object; edit it instead"}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: slipway-keep-built-ins}
+spec: {policyName: slipway-keep-built-ins, validationActions: [Deny]}
+---
 # Users put their disruption policy here.
 apiVersion: operator.openshift.io/v1
 kind: MachineConfiguration

@@ -31,7 +31,8 @@ func (r *reporter) watching(condition wait.Condition) wait.Condition {
 		err := check(ctx)
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if delete(r.missing, condition.Goal); err != nil {
+		delete(r.missing, condition.Goal)
+		if err != nil {
 			r.missing[condition.Goal] = err.Error()
 		}
 		// Progress is a courtesy, and the next round tries again.

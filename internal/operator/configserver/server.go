@@ -47,6 +47,10 @@ func Serve(ctx context.Context, listener net.Listener, certificate tls.Certifica
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	routes.HandleFunc("GET /config/{pool}", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "" { // That is refused whatever the pools are.
+			Pools{}.serveConfig(w, r)
+			return
+		}
 		pools, err := read(r.Context())
 		if err != nil {
 			slog.Warn("Cannot read the pools", "error", err)

@@ -34,13 +34,17 @@ var anything = handler.EnqueueRequestsFromMapFunc(func(context.Context, client.O
 
 // whole adapts such a reconciliation, which says when it wants to run again, if ever.
 func whole(sync func(context.Context) (time.Duration, error)) reconcile.Func {
+	const quickRetries = 10
+	failures := 0
 	return func(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
 		again, err := sync(ctx)
-		// These only mean that the cache was behind.
-		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
-			return reconcile.Result{RequeueAfter: 20 * time.Millisecond}, nil
-		}
-		if err != nil {
+		failures++
+		switch {
+		case err == nil:
+			failures = 0
+		case failures <= quickRetries && (apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)):
+			again = 20 * time.Millisecond // The cache was behind.
+		default:
 			// The default back-off grows to a quarter of an hour, which a short outage should not earn.
 			log.FromContext(ctx).Error(err, "Trying again")
 			again = time.Second
@@ -76,7 +80,8 @@ func pointersTo[T any](items []T) []*T {
 // It returns once the cache has the change, so that the next pass cannot spend the same budget twice.
 func (c cluster) changeNode(ctx context.Context, node *corev1.Node, edit func(*corev1.Node)) error {
 	edited := node.DeepCopy()
-	if edit(edited); equality.Semantic.DeepEqual(node, edited) {
+	edit(edited)
+	if equality.Semantic.DeepEqual(node, edited) {
 		return nil
 	}
 	if err := c.Patch(ctx, edited, client.MergeFromWithOptions(node, client.MergeFromWithOptimisticLock{})); err != nil {
@@ -91,7 +96,8 @@ func (c cluster) changeNode(ctx context.Context, node *corev1.Node, edit func(*c
 
 // annotate sets an annotation, or removes it when the value is empty.
 func annotate(node *corev1.Node, key, value string) {
-	if delete(node.Annotations, key); value != "" {
+	delete(node.Annotations, key)
+	if value != "" {
 		metav1.SetMetaDataAnnotation(&node.ObjectMeta, key, value)
 	}
 }

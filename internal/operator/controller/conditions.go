@@ -19,7 +19,8 @@ import (
 // changeStatus writes an object's status, if edit changes it.
 func (c cluster) changeStatus(ctx context.Context, object client.Object, edit func()) error {
 	before := object.DeepCopyObject()
-	if edit(); equality.Semantic.DeepEqual(before, object) {
+	edit()
+	if equality.Semantic.DeepEqual(before, object) {
 		return nil
 	}
 	return c.Status().Update(ctx, object)
@@ -83,7 +84,8 @@ func (c cluster) reportOnInputs(ctx context.Context, s *snapshot, result nodecon
 	for _, object := range pointersTo(s.kubelets.Items) {
 		errs = append(errs, c.changeStatus(ctx, object, func() {
 			now, status := outcomeOf(result, keyOf("KubeletConfig", object)), &object.Status
-			if status.ObservedGeneration = object.Generation; len(status.Conditions) != 1 || status.Conditions[0].Message != now.message {
+			status.ObservedGeneration = object.Generation
+			if len(status.Conditions) != 1 || status.Conditions[0].Message != now.message {
 				status.Conditions = []mcfgv1.KubeletConfigCondition{
 					{Type: mcfgv1.KubeletConfigStatusConditionType(now.kind), Status: now.status(), Message: now.message, LastTransitionTime: metav1.Now()},
 				}
@@ -93,7 +95,8 @@ func (c cluster) reportOnInputs(ctx context.Context, s *snapshot, result nodecon
 	for _, object := range pointersTo(s.runtimes.Items) {
 		errs = append(errs, c.changeStatus(ctx, object, func() {
 			now, status := outcomeOf(result, keyOf("ContainerRuntimeConfig", object)), &object.Status
-			if status.ObservedGeneration = object.Generation; len(status.Conditions) != 1 || status.Conditions[0].Message != now.message {
+			status.ObservedGeneration = object.Generation
+			if len(status.Conditions) != 1 || status.Conditions[0].Message != now.message {
 				status.Conditions = []mcfgv1.ContainerRuntimeConfigCondition{
 					{Type: mcfgv1.ContainerRuntimeConfigStatusConditionType(now.kind), Status: now.status(), Message: now.message, LastTransitionTime: metav1.Now()},
 				}
@@ -102,7 +105,8 @@ func (c cluster) reportOnInputs(ctx context.Context, s *snapshot, result nodecon
 	}
 	return errors.Join(append(errs, c.changeStatus(ctx, s.Controller, func() {
 		status := &s.Controller.Status
-		if status.ObservedGeneration = s.Controller.Generation; len(status.Conditions) == 0 {
+		status.ObservedGeneration = s.Controller.Generation
+		if len(status.Conditions) == 0 {
 			status.Conditions = []mcfgv1.ControllerConfigStatusCondition{
 				{Type: mcfgv1.TemplateControllerCompleted, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()},
 			}

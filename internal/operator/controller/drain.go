@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -42,11 +43,13 @@ func (c cluster) answer(ctx context.Context, node *corev1.Node) error {
 	reply := func(cordoned, done bool, blocker error) error {
 		return c.changeNode(ctx, node, func(node *corev1.Node) {
 			node.Spec.Unschedulable = cordoned
-			if annotate(node, nodestate.DrainBlocker, ""); blocker != nil {
+			annotate(node, nodestate.DrainBlocker, "")
+			if blocker != nil {
 				annotate(node, nodestate.DrainBlocker, blocker.Error())
 			}
 			// The last answer goes at once. If this request is given up, the next may read like the one before it.
-			if annotate(node, nodestate.LastAppliedDrain, ""); done {
+			annotate(node, nodestate.LastAppliedDrain, "")
+			if done {
 				annotate(node, nodestate.LastAppliedDrain, state[nodestate.DesiredDrain])
 			}
 		})
@@ -79,10 +82,11 @@ func (c cluster) evict(ctx context.Context, node *corev1.Node) (left int, blocke
 		return 0, fmt.Errorf("its pods cannot be listed: %w", err)
 	}
 	for _, pod := range pointersTo(pods.Items) {
-		if owner := metav1.GetControllerOf(pod); owner != nil && (owner.Kind == "DaemonSet" || owner.Kind == "Node") {
+		if stays(pod, node) {
 			continue
 		}
-		if left++; pod.DeletionTimestamp != nil {
+		left++
+		if pod.DeletionTimestamp != nil {
 			if blocker == nil && time.Since(pod.DeletionTimestamp.Time) > time.Minute {
 				blocker = fmt.Errorf("the pod %s/%s does not go away", pod.Namespace, pod.Name)
 			}
@@ -97,6 +101,16 @@ func (c cluster) evict(ctx context.Context, node *corev1.Node) (left int, blocke
 		}
 	}
 	return left, blocker
+}
+
+// stays is true of a pod that belongs to its node, and of one that came in spite of the cordon, as its replacement would.
+func stays(pod *corev1.Pod, node *corev1.Node) bool {
+	if owner := metav1.GetControllerOf(pod); owner != nil && (owner.Kind == "DaemonSet" || owner.Kind == "Node") {
+		return true
+	}
+	return slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
+		return taint.Key == corev1.TaintNodeUnschedulable && taint.TimeAdded != nil && pod.CreationTimestamp.After(taint.TimeAdded.Time)
+	})
 }
 
 var prober = health.NewProber(nil)

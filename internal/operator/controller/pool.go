@@ -13,6 +13,7 @@ import (
 	"slipway/internal/kube"
 	"slipway/internal/machineconfig"
 	"slipway/internal/machineconfig/nodestate"
+	"slipway/internal/operator/membership"
 )
 
 // notApplied is the condition of a pool whose config has settings that containers cannot have.
@@ -26,7 +27,7 @@ type pool struct {
 	disputes []string
 }
 
-// group gives each node to one pool: master outranks a custom pool, and that outranks worker.
+// group gives each node to one pool. A master can be in no other than master, and a custom pool outranks worker.
 func group(objects []*mcfgv1.MachineConfigPool, nodes []*corev1.Node) []*pool {
 	rank := func(p *pool) int { return map[string]int{machineconfig.Master: -1, machineconfig.Worker: 1}[p.Name] }
 	var pools []*pool
@@ -37,7 +38,9 @@ func group(objects []*mcfgv1.MachineConfigPool, nodes []*corev1.Node) []*pool {
 	}
 	slices.SortFunc(pools, func(a, b *pool) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name)) })
 	for _, node := range oldestFirst(slices.Clone(nodes)) {
-		switch claims := slices.DeleteFunc(slices.Clone(pools), func(p *pool) bool { return !selects[p](node.Labels) }); {
+		switch claims := slices.DeleteFunc(slices.Clone(pools), func(p *pool) bool {
+			return !selects[p](node.Labels) || membership.IsMaster(node) != (p.Name == machineconfig.Master)
+		}); {
 		case len(claims) > 1 && rank(claims[0]) == rank(claims[1]):
 			dispute := fmt.Sprintf("Node %s is selected by both %s and %s", node.Name, claims[0].Name, claims[1].Name)
 			claims[0].disputes, claims[1].disputes = append(claims[0].disputes, dispute), append(claims[1].disputes, dispute)
@@ -56,7 +59,11 @@ func ready(node *corev1.Node) bool {
 	})
 }
 
-func available(node *corev1.Node) bool { return ready(node) && stateOf(node).Settled() }
+// available nodes are in service and at rest. One with drift is, since the next config may be its cure.
+func available(node *corev1.Node) bool {
+	state := stateOf(node)
+	return ready(node) && state.Known() && !state.InFlight() && state[nodestate.Phase] != nodestate.Working
+}
 
 func (p *pool) target() string { return p.Spec.Configuration.Name }
 
@@ -116,8 +123,8 @@ func (p *pool) next(leader string) (redirected, fresh []*corev1.Node) {
 	return redirected, fresh[:min(len(fresh), max(0, capacity))]
 }
 
-// tally fills in the pool's status. hostSettings are those of the target.
-func (p *pool) tally(hostSettings []string) {
+// tally fills in the pool's status. hostSettings are those of the target, and hold is why no master may start, if so.
+func (p *pool) tally(hostSettings []string, hold error) {
 	status := &p.Status
 	status.ObservedGeneration, status.MachineCount = p.Generation, int32(len(p.nodes))
 	status.UpdatedMachineCount, status.ReadyMachineCount, status.UnavailableMachineCount, status.DegradedMachineCount = 0, 0, 0, 0
@@ -125,7 +132,8 @@ func (p *pool) tally(hostSettings []string) {
 	for _, node := range p.nodes {
 		state := stateOf(node)
 		if state.Settled() && state[nodestate.CurrentConfig] == p.target() {
-			if status.UpdatedMachineCount++; ready(node) {
+			status.UpdatedMachineCount++
+			if ready(node) {
 				status.ReadyMachineCount++
 			}
 		}
@@ -138,7 +146,12 @@ func (p *pool) tally(hostSettings []string) {
 		}
 		if blocker := state[nodestate.DrainBlocker]; blocker != "" {
 			progress = append(progress, fmt.Sprintf("The drain of %s waits, because %s", node.Name, blocker))
+		} else if !ready(node) && state.Settled() {
+			progress = append(progress, node.Name+" is cordoned or not Ready, which counts against maxUnavailable")
 		}
+	}
+	if hold != nil {
+		progress = append(progress, "The next master waits, because "+hold.Error())
 	}
 	if node := p.failure(); node != nil {
 		progress = append(progress, "The roll-out has stopped, because that config failed on "+node.Name)

@@ -84,7 +84,7 @@ func TestRollOutKeepsItsBudgetAndHeals(t *testing.T) {
 		}
 		control := func(t *rapid.T) {
 			failedOnTarget := slices.ContainsFunc(p.nodes, func(node *corev1.Node) bool {
-				return stateOf(node).Faulty() && stateOf(node)[nodestate.DesiredConfig] == p.target()
+				return stateOf(node).Faulty() && stateOf(node)[nodestate.DesiredConfig] == "bad" && p.target() == "bad"
 			})
 			redirected, fresh := p.next("")
 			for _, node := range append(redirected, fresh...) {
@@ -96,9 +96,12 @@ func TestRollOutKeepsItsBudgetAndHeals(t *testing.T) {
 			}
 		}
 		work := func(node *corev1.Node) {
-			if state := node.Annotations; state[nodestate.DesiredConfig] == "bad" {
+			switch state := node.Annotations; state[nodestate.DesiredConfig] {
+			case "bad":
 				state[nodestate.Phase] = nodestate.Degraded
-			} else {
+			case "drifting": // It is applied, and only then does a service alter it.
+				state[nodestate.Phase], state[nodestate.CurrentConfig] = nodestate.Degraded, "drifting"
+			default:
 				state[nodestate.Phase], state[nodestate.CurrentConfig] = nodestate.Done, state[nodestate.DesiredConfig]
 			}
 		}
@@ -107,7 +110,7 @@ func TestRollOutKeepsItsBudgetAndHeals(t *testing.T) {
 			"work":    func(t *rapid.T) { work(rapid.SampledFrom(p.nodes).Draw(t, "node")) },
 			"pause":   func(*rapid.T) { p.Spec.Paused = !p.Spec.Paused },
 			"retarget": func(t *rapid.T) {
-				p.Spec.Configuration.Name = rapid.SampledFrom([]string{"old", "new", "bad"}).Draw(t, "target")
+				p.Spec.Configuration.Name = rapid.SampledFrom([]string{"old", "new", "bad", "drifting"}).Draw(t, "target")
 			},
 		})
 
@@ -118,7 +121,7 @@ func TestRollOutKeepsItsBudgetAndHeals(t *testing.T) {
 				work(node)
 			}
 		}
-		if p.tally(nil); p.Status.Configuration.Name != p.target() || int(p.Status.ReadyMachineCount) != len(p.nodes) || p.Status.DegradedMachineCount > 0 {
+		if p.tally(nil, nil); p.Status.Configuration.Name != p.target() || int(p.Status.ReadyMachineCount) != len(p.nodes) || p.Status.DegradedMachineCount > 0 {
 			t.Fatalf("it ended with %+v", p.Status)
 		}
 	})

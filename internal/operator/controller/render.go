@@ -23,6 +23,7 @@ import (
 
 	"slipway/internal/diag"
 	"slipway/internal/machineconfig"
+	"slipway/internal/machineconfig/nodestate"
 	"slipway/internal/platform/local/nodeconfig"
 )
 
@@ -35,9 +36,10 @@ type renderer struct {
 }
 
 func addRender(m manager.Manager, api cluster) error {
-	edits := builder.WithPredicates(predicate.Or(predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{}))
+	edits := builder.WithPredicates(predicate.Or(predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{}, predicate.AnnotationChangedPredicate{}))
 	return builder.ControllerManagedBy(m).Named("render").
 		Watches(&mcfgv1.MachineConfig{}, anything).
+		Watches(&corev1.Node{}, anything, builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		Watches(&mcfgv1.MachineConfigPool{}, anything, edits).
 		Watches(&mcfgv1.ControllerConfig{}, anything, edits).
 		Watches(&mcfgv1.KubeletConfig{}, anything, edits).
@@ -51,8 +53,9 @@ func (r *renderer) sync(ctx context.Context) (time.Duration, error) {
 		return 0, err
 	}
 	result := nodeconfig.Render(s.Inputs)
-	var errs []error
-	for _, pool := range s.Pools {
+	nodes, err := r.nodes(ctx)
+	errs := []error{err}
+	for _, pool := range group(s.Pools, nodes) {
 		errs = append(errs, r.retarget(ctx, s, pool, result.Pools[pool.Name]))
 	}
 	for _, config := range result.Generated {
@@ -60,22 +63,22 @@ func (r *renderer) sync(ctx context.Context) (time.Duration, error) {
 		delete(s.published, config.Name())
 	}
 	for _, stale := range s.published {
-		if !isRendered(stale) {
+		if !nodeconfig.IsRendered(stale) {
 			errs = append(errs, client.IgnoreNotFound(r.Delete(ctx, stale)))
 		}
 	}
 	return 0, errors.Join(append(errs, r.reportOnInputs(ctx, s, result))...)
 }
 
-func isRendered(object *mcfgv1.MachineConfig) bool {
-	return nodeconfig.IsPublished(object) && strings.HasPrefix(object.Name, "rendered-")
-}
-
 // retarget points a pool at its rendered config, or says on the pool why there is none.
-func (r *renderer) retarget(ctx context.Context, s *snapshot, pool *mcfgv1.MachineConfigPool, result nodeconfig.PoolResult) error {
-	findings := result.Findings
-	if previous := s.published[pool.Spec.Configuration.Name]; findings.Err() == nil && previous != nil && previous.Name != result.Name() {
-		findings = irreconcilable(previous, result.Rendering)
+func (r *renderer) retarget(ctx context.Context, s *snapshot, p *pool, result nodeconfig.PoolResult) error {
+	pool, findings := p.MachineConfigPool, result.Findings
+	// It is compared with what nodes really have: the last target may be one that none could take.
+	compared := map[string]bool{}
+	for _, node := range p.nodes {
+		if current := s.published[stateOf(node)[nodestate.CurrentConfig]]; findings.Err() == nil && current != nil && current.Name != result.Name() && !compared[current.Name] {
+			findings, compared[current.Name] = irreconcilable(current, result.Rendering), true
+		}
 	}
 	if findings.Err() == nil {
 		err := r.publish(ctx, s, result.Config)

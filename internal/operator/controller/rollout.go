@@ -16,6 +16,7 @@ import (
 	"slipway/internal/machineconfig"
 	"slipway/internal/machineconfig/nodestate"
 	"slipway/internal/operator/membership"
+	"slipway/internal/platform/local/nodeconfig"
 )
 
 // waitingTaint steers evicted pods to nodes that have had their update, so that they move only once.
@@ -43,18 +44,22 @@ func (r *rollout) sync(ctx context.Context) (again time.Duration, err error) {
 	if err := errors.Join(errNodes, r.List(ctx, &objects), r.List(ctx, &configs, client.UnsafeDisableDeepCopy)); err != nil {
 		return 0, err
 	}
-	rendered := slices.DeleteFunc(pointersTo(configs.Items), func(config *mcfgv1.MachineConfig) bool { return !isRendered(config) })
+	rendered := slices.DeleteFunc(pointersTo(configs.Items), func(config *mcfgv1.MachineConfig) bool { return !nodeconfig.IsRendered(config) })
 	r.noteHostSettings(rendered)
 
 	pools := group(pointersTo(objects.Items), nodes)
 	var errs []error
 	for _, p := range pools {
-		// The status comes first, so that nobody sees a node at work in a pool that says it is updated.
-		errs = append(errs, r.changeStatus(ctx, p.MachineConfigPool, func() { p.tally(r.hostSettings[p.target()]) }))
 		redirected, fresh := p.next(r.self)
-		if len(fresh) > 0 && p.Name == machineconfig.Master && r.checkQuorum(ctx, fresh[0], nodes) != nil {
+		var hold error
+		if len(fresh) > 0 {
+			hold = r.checkQuorum(ctx, fresh[0], nodes)
+		}
+		if hold != nil {
 			fresh, again = nil, time.Second
 		}
+		// The status comes first, so that nobody sees a node at work in a pool that says it is updated.
+		errs = append(errs, r.changeStatus(ctx, p.MachineConfigPool, func() { p.tally(r.hostSettings[p.target()], hold) }))
 		errs = append(errs, r.advance(ctx, p, append(redirected, fresh...)))
 	}
 	collectAfter, err := r.collect(ctx, rendered, pools, nodes)

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -74,10 +75,13 @@ func (c cluster) admit(ctx context.Context, shape plan.Plan, nodes []*corev1.Nod
 		if !membership.Pending(request) {
 			continue
 		}
-		if node, objection := membership.Vet(shape, joined, request.Spec); objection == nil {
-			membership.Approve(request, node)
-			errs = append(errs, c.SubResource("approval").Update(ctx, request))
+		node, objection := membership.Vet(shape, joined, request.Spec)
+		if objection != nil {
+			slog.Warn("Left a signing request pending", "name", request.Name, "reason", objection)
+			continue
 		}
+		membership.Approve(request, node)
+		errs = append(errs, c.SubResource("approval").Update(ctx, request))
 	}
 	return errors.Join(errs...)
 }

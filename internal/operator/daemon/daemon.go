@@ -78,7 +78,8 @@ func Run(ctx context.Context) error {
 			if _, fatal := errors.AsType[diskError](err); fatal {
 				return err
 			}
-			if behind = err != nil; behind {
+			behind = err != nil
+			if behind {
 				slog.Warn("Cannot bring the node up to date yet", "error", err)
 			}
 		}

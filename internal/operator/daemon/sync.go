@@ -22,8 +22,7 @@ const (
 	configsPath = "/apis/machineconfiguration.openshift.io/v1/machineconfigs/"
 	policyPath  = "/apis/operator.openshift.io/v1/machineconfigurations/cluster"
 
-	defaultPatience = 2 * time.Minute
-	drainPatience   = time.Hour
+	drainPatience = time.Hour
 )
 
 // sync takes the next step towards the node's desired config. It keeps nothing
@@ -43,23 +42,20 @@ func (d *daemon) sync(ctx context.Context, seen observation) error {
 			return diskError{err}
 		}
 	}
-	if !seen.forced {
-		if seen.drift == "" {
-			if err := root.EnablementDrift(d.journal.Current); err != nil {
-				seen.drift = err.Error()
-			}
-		}
-		if seen.drift != "" {
-			return d.rest(ctx, state, status{
-				nodestate.Degraded, "ConfigDriftDetected",
-				fmt.Sprintf("config drift from %s: %s; undo the change, or create %s", current, seen.drift, machineconfig.ForceFile),
-			})
-		}
-		if desired == current {
-			return d.rest(ctx, state, status{})
-		}
+	if desired != current || seen.forced {
+		return d.update(ctx, state, desired, seen.forced)
 	}
-	return d.update(ctx, state, desired, seen.forced)
+	if drift := cmp.Or(root.Drift(d.journal.Current), root.EnablementDrift(d.journal.Current)); drift != nil {
+		return d.rest(ctx, state, d.drifted(drift))
+	}
+	return d.rest(ctx, state, status{})
+}
+
+func (d *daemon) drifted(drift error) status {
+	return status{
+		nodestate.Degraded, "ConfigDriftDetected",
+		fmt.Sprintf("config drift from %s: %s; undo the change, or create %s", d.journal.Current.Name(), drift, machineconfig.ForceFile),
+	}
 }
 
 // update checks a config, has the node drained if the change needs that, and applies it.
@@ -72,8 +68,12 @@ func (d *daemon) update(ctx context.Context, state nodestate.State, desired stri
 	if err := cmp.Or(errObject, errPolicy); err != nil {
 		return err
 	}
-	change, err := d.assess(&object, policy.Spec.NodeDisruptionPolicy, forced)
-	if err != nil {
+	config, findings := machineconfig.FromObject(&object)
+	if drift := root.LastingDrift(d.journal.Current, config); drift != nil && !forced {
+		return d.rest(ctx, state, d.drifted(drift))
+	}
+	change, err := d.assess(config, policy.Spec.NodeDisruptionPolicy, forced)
+	if err := cmp.Or(findings.Err(), err); err != nil {
 		return d.rest(ctx, state, status{nodestate.Unreconcilable, "FailedToReconcile", fmt.Sprintf("cannot apply %s: %s", desired, err)})
 	}
 	if request := nodestate.Drain + desired; change.Cost >= machineconfig.Drain && (state[nodestate.DesiredDrain] != request || !state.Answered()) {
@@ -84,10 +84,7 @@ func (d *daemon) update(ctx context.Context, state nodestate.State, desired stri
 	}
 
 	slog.Info("Applying a config", "name", desired, "cost", change.Cost)
-	patience, err := time.ParseDuration(state[nodestate.RollBackAfter])
-	if err != nil {
-		patience = defaultPatience
-	}
+	patience, _ := state.Patience()        // the controller passes on only a valid one
 	_ = os.Remove(machineconfig.ForceFile) // there mostly is none
 	err = d.journal.Begin(disk.Update{
 		To: &object, Reboot: change.Cost == machineconfig.Reboot, Steps: change.Steps(), BootID: d.bootID, Patience: patience,
@@ -102,11 +99,7 @@ func (d *daemon) update(ctx context.Context, state nodestate.State, desired stri
 }
 
 // assess says what a config will cost, or why it cannot be applied. It changes nothing.
-func (d *daemon) assess(object *mcfgv1.MachineConfig, policy operatorv1.NodeDisruptionPolicyConfig, forced bool) (machineconfig.Update, error) {
-	config, findings := machineconfig.FromObject(object)
-	if err := findings.Err(); err != nil {
-		return machineconfig.Update{}, err
-	}
+func (d *daemon) assess(config machineconfig.Config, policy operatorv1.NodeDisruptionPolicyConfig, forced bool) (machineconfig.Update, error) {
 	change := machineconfig.Compare(d.journal.Current.WithoutHostSettings(), config.WithoutHostSettings(), policy)
 	if forced {
 		change = machineconfig.Update{Cost: machineconfig.Reboot}

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os/exec"
 	"slices"
 	"time"
 
 	"slipway/internal/health"
 	"slipway/internal/kube"
+	"slipway/internal/machineconfig"
 	"slipway/internal/machineconfig/disk"
 	"slipway/internal/platform/local/nodeconfig"
 	"slipway/internal/wait"
@@ -20,9 +22,6 @@ const maxTrialBoots = 3
 
 var prober = health.NewProber(nil)
 
-// absentUnits are in OpenShift's default disruption policy, and not on these nodes.
-var absentUnits = []string{"crio.service", "coreos-update-ca-trust.service"}
-
 // conclude sees through an update whose files are in place, to a commit or a
 // roll-back. It needs no API for the latter. If it reboots, it returns only as the node goes down.
 func (d *daemon) conclude(ctx context.Context) error {
@@ -31,6 +30,9 @@ func (d *daemon) conclude(ctx context.Context) error {
 		failure := d.activate(ctx, update)
 		if failure == nil && (update.Reboot || len(update.Steps) > 0) {
 			failure = d.try(ctx, update)
+		}
+		if failure == nil { // A config that the node itself alters at each boot could never stay in order.
+			failure = root.Drift(d.journal.Next())
 		}
 		switch {
 		case ctx.Err() != nil:
@@ -46,7 +48,7 @@ func (d *daemon) conclude(ctx context.Context) error {
 	if update != nil && update.Stage == disk.Undone {
 		if err := d.activate(ctx, update); ctx.Err() != nil {
 			return ctx.Err()
-		} else if err != nil { // such as for a unit that only the new config had
+		} else if err != nil {
 			slog.Warn("A step failed after the roll-back", "error", err)
 		}
 		return d.journal.Enter(disk.Failed)
@@ -61,8 +63,8 @@ func (d *daemon) activate(ctx context.Context, update *disk.Update) error {
 			return nil
 		}
 		// This fails if the node is going down already, so the end of ctx is what tells.
-		err := disk.Run(ctx, "systemctl", "reboot")
-		sleep(ctx, update.Patience+defaultPatience)
+		err := systemctl(ctx, "reboot")
+		sleep(ctx, update.Patience+time.Minute)
 		return errors.Join(errors.New("the node did not reboot"), err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, update.Patience)
@@ -71,12 +73,18 @@ func (d *daemon) activate(ctx context.Context, update *disk.Update) error {
 	for _, step := range update.Steps {
 		switch {
 		case step.Unit == "":
-			errs = append(errs, disk.Run(ctx, "systemctl", step.Verb))
-		case !slices.Contains(absentUnits, step.Unit):
-			errs = append(errs, disk.Run(ctx, "systemctl", step.Verb, "--", step.Unit))
+			errs = append(errs, systemctl(ctx, step.Verb))
+		case root.HasUnit(step.Unit):
+			errs = append(errs, systemctl(ctx, step.Verb, "--", step.Unit))
+		default: // It has left the config or, like CRI-O in the default policy, was never here.
+			_ = systemctl(ctx, "stop", "--", step.Unit)
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func systemctl(ctx context.Context, args ...string) error {
+	return disk.Run(exec.CommandContext(ctx, "systemctl", args...))
 }
 
 // try returns nil once the node works on the config that is on trial.
@@ -90,16 +98,32 @@ func (d *daemon) try(ctx context.Context, update *disk.Update) error {
 	if len(update.TrialBoots) > maxTrialBoots {
 		return fmt.Errorf("the node rebooted %d times without becoming Ready", maxTrialBoots)
 	}
-	return wait.For(ctx, wait.Condition{Goal: "the node to be Ready", Limit: update.Patience, Interval: pollEvery, Check: func(ctx context.Context) error {
-		if err := d.checkServices(ctx); err != nil {
-			return err
-		}
-		node, err := d.readNode(ctx)
-		if err == nil && (node.Status.NodeInfo.BootID != d.bootID || !kube.NodeReady(node)) {
-			return errors.New("the kubelet does not report it Ready")
+	// Without a reboot, the Node may still show what the last kubelet said, so a new one has to last a while.
+	var steady time.Duration
+	if !update.Reboot && slices.ContainsFunc(update.Steps, func(step machineconfig.Step) bool { return step.Unit == "kubelet.service" }) {
+		steady = 5 * time.Second
+	}
+	lastFailure := time.Now()
+	return wait.For(ctx, wait.Condition{Goal: "the node to be Ready", Limit: update.Patience + steady, Interval: pollEvery, Check: func(ctx context.Context) error {
+		err := d.checkNode(ctx)
+		if err != nil {
+			lastFailure = time.Now()
+		} else if time.Since(lastFailure) < steady {
+			err = errors.New("the kubelet has not stayed up")
 		}
 		return err
 	}})
+}
+
+func (d *daemon) checkNode(ctx context.Context) error {
+	if err := d.checkServices(ctx); err != nil {
+		return err
+	}
+	node, err := d.readNode(ctx)
+	if err == nil && (node.Status.NodeInfo.BootID != d.bootID || !kube.NodeReady(node)) {
+		return errors.New("the kubelet does not report it Ready")
+	}
+	return err
 }
 
 // checkServices asks on the node itself, since the API shows a node as Ready for a while after

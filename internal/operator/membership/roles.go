@@ -32,7 +32,8 @@ func Assign(node *corev1.Node, member plan.Node, mastersSchedulable bool) bool {
 		label(masterLabel)
 		label(kube.RoleLabel("control-plane"))
 		SetTaint(node, corev1.Taint{Key: masterLabel, Effect: corev1.TaintEffectNoSchedule}, !mastersSchedulable)
-		if delete(node.Labels, workerLabel); mastersSchedulable {
+		delete(node.Labels, workerLabel)
+		if mastersSchedulable {
 			label(workerLabel)
 		}
 	}

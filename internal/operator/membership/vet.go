@@ -39,7 +39,8 @@ func Vet(cluster plan.Plan, joined func(node string) bool, spec certificatesv1.C
 	var ownHosts []string
 	switch spec.SignerName {
 	case certificatesv1.KubeAPIServerClientKubeletSignerName:
-		if requester = nodeconfig.JoiningUser; joined(name) { // every node holds that credential
+		requester = nodeconfig.JoiningUser
+		if joined(name) { // every node holds that credential
 			return node, errors.New("the node has already joined")
 		}
 	case certificatesv1.KubeletServingSignerName:

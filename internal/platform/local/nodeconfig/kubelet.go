@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	joinUnitName      = "kubelet-join.service"
 	kubeletConfigFile = "/etc/kubernetes/kubelet.conf"
 	// joinKubeconfig can only ask for a certificate.
 	joinKubeconfig = "/etc/kubernetes/kubeconfig"
@@ -76,6 +77,9 @@ Type=oneshot
 ExecStart=` + image.NodeProgram + ` await ` + joinKubeconfig + ` ` + kube.SigningRequests + `?limit=1
 `
 
+// staleState is deleted at each boot. The kubelet refuses to start if it was written under another policy.
+const staleState = "r! /var/lib/kubelet/cpu_manager_state\nr! /var/lib/kubelet/memory_manager_state\n"
+
 func kubeletSettings(controller mcfgv1.ControllerConfigSpec, pool string) []byte {
 	settings := fmt.Appendf(nil, kubeletConfig, certFile(clientSigner), controller.ClusterDNSIP)
 	if pool == machineconfig.Master {
@@ -86,8 +90,11 @@ func kubeletSettings(controller mcfgv1.ControllerConfigSpec, pool string) []byte
 
 func kubelet(settings []byte) ignition.Config {
 	return config(
-		[]ignition.File{machineconfig.File(kubeletConfigFile, 0o644, settings)},
+		[]ignition.File{
+			machineconfig.File(kubeletConfigFile, 0o644, settings),
+			machineconfig.File("/etc/tmpfiles.d/kubelet.conf", 0o644, []byte(staleState)),
+		},
 		enabled("kubelet.service", kubeletUnit),
-		ignition.Unit{Name: "kubelet-join.service", Contents: new(joinUnit)},
+		ignition.Unit{Name: joinUnitName, Contents: new(joinUnit)},
 	)
 }

@@ -5,6 +5,8 @@
 package nodeconfig
 
 import (
+	"regexp"
+
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 	configv1 "github.com/openshift/api/config/v1"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
@@ -50,5 +52,10 @@ func Published(config machineconfig.Config) *mcfgv1.MachineConfig {
 
 // IsPublished tells our MachineConfigs from users'.
 func IsPublished(object *mcfgv1.MachineConfig) bool {
-	return object.Annotations[generatedName] == object.Name
+	return object.Annotations[generatedName] == object.Name || IsRendered(object)
 }
+
+var renderedName = regexp.MustCompile(`^rendered-.+-[0-9a-f]{32}$`)
+
+// IsRendered goes by the name, which only a rendering can have come by.
+func IsRendered(object *mcfgv1.MachineConfig) bool { return renderedName.MatchString(object.Name) }

@@ -41,7 +41,8 @@ WantedBy=sysinit.target
 // reserved are the paths and units that no MachineConfig may have.
 var reserved = []string{
 	daemonUnitName, "/etc/systemd/system/" + daemonUnitName, "/etc/systemd/system/" + daemonUnitName + ".d",
-	disk.StateDir, image.NodeProgram, "/etc/slipway", "/etc/kubernetes/pki",
+	joinUnitName, "/etc/systemd/system/" + joinUnitName, "/etc/systemd/system/" + joinUnitName + ".d",
+	disk.StateDir, image.NodeProgram, "/etc/slipway", "/etc/kubernetes/pki", "/var/lib/kubelet/pki",
 	KubeletKubeconfig, controllerManagerKubeconfig, schedulerKubeconfig, operatorKubeconfig,
 }
 
@@ -59,6 +60,7 @@ func HealthChecks(config machineconfig.Config) map[string]string {
 		checks["the API server, or its etcd,"] = APIHealth(netip.AddrFrom4([4]byte{127, 0, 0, 1}))
 		checks["the controller manager"] = "https://127.0.0.1:10257/healthz"
 		checks["the scheduler"] = "https://127.0.0.1:10259/healthz"
+		checks["the machine config operator"] = fmt.Sprintf("https://127.0.0.1:%d/healthz", plan.ConfigServerPort)
 	}
 	return checks
 }

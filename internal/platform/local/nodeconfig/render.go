@@ -12,6 +12,7 @@ import (
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/machineconfig"
+	"slipway/internal/machineconfig/nodestate"
 	"slipway/internal/manifests"
 	"slipway/internal/platform/local/plan"
 )
@@ -37,6 +38,10 @@ type Result struct {
 	Pools     map[string]PoolResult
 	// Tunings has the findings of each tuning. One with errors has no effect, and blocks its pools.
 	Tunings map[document.Key]diag.List
+
+	// failed are the configs that tunings with errors would have been, and failedFor those tunings by the configs' names.
+	failed    []machineconfig.Config
+	failedFor map[string]document.Key
 }
 
 // PoolResult is a pool's rendered config, which is of use only if there are no errors.
@@ -71,10 +76,9 @@ func ReadInputs(shape plan.Plan, documents document.Set) (Inputs, diag.List) {
 
 // Render works out every pool's config.
 func Render(in Inputs) Result {
-	result := Result{Generated: base(in.Plan, in.Controller.Spec), Pools: map[string]PoolResult{}, Tunings: map[document.Key]diag.List{}}
-	blocked := map[string]diag.List{}
+	result := Result{Generated: base(in.Plan, in.Controller.Spec), Pools: map[string]PoolResult{}, Tunings: map[document.Key]diag.List{}, failedFor: map[string]document.Key{}}
 	for _, pool := range in.Pools {
-		blocked[pool.Name] = result.addTunings(in, pool)
+		result.addTunings(in, pool)
 	}
 	// A user's config stands in for a generated one of its name.
 	own := map[string]bool{}
@@ -84,7 +88,11 @@ func Render(in Inputs) Result {
 	result.Generated = slices.DeleteFunc(result.Generated, func(config machineconfig.Config) bool { return own[config.Name()] })
 
 	for _, pool := range in.Pools {
-		findings := slices.Concat(blocked[pool.Name], checkPool(pool))
+		findings := checkPool(pool)
+		// A custom pool inherits the workers' tunings, and so their faults too.
+		for _, failed := range machineconfig.Select(pool, result.failed) {
+			findings = append(findings, result.Tunings[result.failedFor[failed.Name()]]...)
+		}
 		for _, config := range machineconfig.Select(pool, in.Configs) {
 			key := document.Key{Group: mcfgv1.GroupName, Kind: machineconfig.Kind, Name: config.Name()}
 			findings = slices.Concat(findings, in.Faults[key], config.CheckContained(reserved...))
@@ -100,8 +108,8 @@ func Render(in Inputs) Result {
 	return result
 }
 
-// addTunings generates the configs of the tunings that select a pool, and returns their faults.
-func (r *Result) addTunings(in Inputs, pool *mcfgv1.MachineConfigPool) (faults diag.List) {
+// addTunings generates the configs of the tunings that select a pool.
+func (r *Result) addTunings(in Inputs, pool *mcfgv1.MachineConfigPool) {
 	const maxOfAKind = 10
 	count := map[string]int{}
 	for _, tuning := range in.Tunings {
@@ -118,27 +126,35 @@ func (r *Result) addTunings(in Inputs, pool *mcfgv1.MachineConfigPool) (faults d
 			name += fmt.Sprint("-", n)
 		}
 		count[stem]++
-		if findings = slices.Concat(in.Faults[object.Key], findings); findings.Err() == nil {
-			r.Generated = append(r.Generated, machineconfig.New(name, pool.Name, contents))
+		findings = slices.Concat(in.Faults[object.Key], findings)
+		if r.Tunings[object.Key].Err() == nil { // an error for one pool outlasts success for the next
+			r.Tunings[object.Key] = findings
 		}
-		r.Tunings[object.Key], faults = findings, append(faults, findings...)
+		if config := machineconfig.New(name, pool.Name, contents); findings.Err() == nil {
+			r.Generated = append(r.Generated, config)
+		} else {
+			r.failed, r.failedFor[name] = append(r.failed, config), object.Key
+		}
 	}
-	return faults
 }
 
-// checkPool refuses a pool whose nodes would lose their kubelet.
-func checkPool(pool *mcfgv1.MachineConfigPool) diag.List {
+func checkPool(pool *mcfgv1.MachineConfigPool) (findings diag.List) {
+	refuse := func(field, problem, fix string) {
+		findings = append(findings, diag.Finding{
+			Position: diag.Position{File: "MachineConfigPool " + pool.Name}, Severity: diag.Error, Field: field, Problem: problem, Fix: fix,
+		})
+	}
 	role := machineconfig.Worker
 	if pool.Name == machineconfig.Master {
 		role = machineconfig.Master
 	}
-	if len(machineconfig.Select(pool, []machineconfig.Config{machineconfig.New("", role, config(nil))})) > 0 {
-		return nil
+	if len(machineconfig.Select(pool, []machineconfig.Config{machineconfig.New("", role, config(nil))})) == 0 {
+		refuse("spec.machineConfigSelector", "leaves out the role "+role+", whose configs make a node work", "select it too")
 	}
-	return diag.List{{
-		Position: diag.Position{File: "MachineConfigPool " + pool.Name}, Severity: diag.Error, Field: "spec.machineConfigSelector",
-		Problem: "leaves out the role " + role + ", whose configs make a node work", Fix: "select it too",
-	}}
+	if _, valid := nodestate.State(pool.Annotations).Patience(); !valid {
+		refuse("metadata.annotations", nodestate.RollBackAfter+" is not a time of a second or more", "write one such as 30s or 5m")
+	}
+	return findings
 }
 
 // Findings are those of all the pools, each once.

@@ -46,6 +46,13 @@ func translateKubelet(object *document.Object, settings []byte) (ignition.Config
 	}
 	if spec.KubeletConfig != nil {
 		overlay(spec.KubeletConfig.Raw)
+		var settings map[string]json.RawMessage
+		_ = json.Unmarshal(spec.KubeletConfig.Raw, &settings) // what is no mapping is reported below
+		for _, name := range []string{"healthzPort", "healthzBindAddress"} {
+			if settings[name] != nil {
+				findings = append(findings, object.Error("spec.kubeletConfig."+name, "is where a node checks that its kubelet works", "remove it"))
+			}
+		}
 	}
 	if spec.LogLevel != nil {
 		overlay(fmt.Appendf(nil, `{"logging": {"verbosity": %d}}`, *spec.LogLevel))
