@@ -37,7 +37,7 @@ func Parse(file string, data []byte) (Set, diag.List) {
 	documents, findings := ParseNodes(file, data)
 	p := parser{file: file, findings: findings}
 	for _, document := range documents {
-		p.add(Resolve(document))
+		p.add(Resolve(document), itemType{})
 	}
 	return p.objects, p.findings
 }
@@ -48,7 +48,10 @@ type parser struct {
 	findings diag.List
 }
 
-func (p *parser) add(node *yaml.Node) {
+// itemType is what a typed list, such as a ConfigMapList, says of items that do not say it themselves.
+type itemType struct{ apiVersion, kind string }
+
+func (p *parser) add(node *yaml.Node, implied itemType) {
 	if IsNull(node) {
 		return
 	}
@@ -58,13 +61,13 @@ func (p *parser) add(node *yaml.Node) {
 			"give it apiVersion, kind and metadata.name"))
 		return
 	}
-	if items, isList := listItems(node); isList {
+	if items, itemsAre, isList := listItems(node); isList {
 		for _, item := range items {
-			p.add(Resolve(item))
+			p.add(Resolve(item), itemsAre)
 		}
 		return
 	}
-	if findings := object.read(); len(findings) > 0 {
+	if findings := object.read(implied); len(findings) > 0 {
 		p.findings = append(p.findings, findings...)
 		return
 	}
@@ -72,26 +75,33 @@ func (p *parser) add(node *yaml.Node) {
 }
 
 // listItems returns the items of a List, or of a typed list such as ConfigMapList.
-func listItems(node *yaml.Node) (items []*yaml.Node, isList bool) {
+func listItems(node *yaml.Node) (items []*yaml.Node, itemsAre itemType, isList bool) {
 	var kind string
 	var list *yaml.Node
 	eachField(node, func(field Field) {
 		switch field.Name {
 		case "kind":
 			kind = field.Value.Value
+		case "apiVersion":
+			itemsAre.apiVersion = field.Value.Value
 		case "items":
 			list = field.Value
 		}
 	})
-	if list == nil || !strings.HasSuffix(kind, "List") {
-		return nil, false
+	itemsAre.kind, isList = strings.CutSuffix(kind, "List")
+	if list == nil || !isList {
+		return nil, itemType{}, false
 	}
-	return list.Content, list.Kind == yaml.SequenceNode || IsNull(list)
+	return list.Content, itemsAre, list.Kind == yaml.SequenceNode || IsNull(list)
 }
 
 // read fills in the object's JSON and identity from its node.
-func (o *Object) read() diag.List {
-	o.JSON = encode(Value(o.Node))
+func (o *Object) read(implied itemType) diag.List {
+	value := Value(o.Node)
+	if fields, ok := value.(map[string]any); ok && implied.kind != "" && fields["apiVersion"] == nil && fields["kind"] == nil {
+		fields["apiVersion"], fields["kind"] = implied.apiVersion, implied.kind
+	}
+	o.JSON = encode(value)
 	var header struct {
 		APIVersion string `json:"apiVersion"`
 		Kind       string `json:"kind"`

@@ -209,3 +209,13 @@ func BenchmarkParse(b *testing.B) {
 		}
 	}
 }
+
+func TestItemsOfATypedListNeedNoKind(t *testing.T) {
+	objects, findings := Parse("list.yaml", []byte("{apiVersion: v1, kind: ConfigMapList, items: [{metadata: {name: a}}]}"))
+	if len(findings) > 0 || objects.Find("", "ConfigMap", "a") == nil {
+		t.Errorf("got %v and the findings %v", objects, findings)
+	}
+	if _, findings := Parse("list.yaml", []byte("{apiVersion: v1, kind: List, items: [{metadata: {name: a}}]}")); findings.Err() == nil {
+		t.Error("an item of a plain List passed without a kind")
+	}
+}
