@@ -70,6 +70,7 @@ func (c *creation) makeAssets(ctx context.Context) error {
 		}
 		c.order = platform.Order{
 			Cluster: made.Cluster, InstallDir: installDir, Kubeconfig: c.opts.path(assets.KubeconfigPath), Ignition: made.Ignition,
+			Timeout:      c.opts.Timeout,
 			Bootstrapped: c.dir.State.InfraID == made.Cluster.InfraID && c.dir.State.Progress.BootstrapComplete,
 		}
 		return cmp.Or(CheckCanFinish(made.Cluster), c.provisioner.Preflight(ctx), checkNotCopy(ctx, c.provisioner, &c.dir.Snapshot), c.provisioner.Admit(ctx, c.order))

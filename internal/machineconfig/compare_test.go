@@ -99,7 +99,7 @@ func TestCompareClusters(t *testing.T) {
 
 func TestCompareSeesWhatTheNameSees(t *testing.T) {
 	render := func(t *rapid.T) machineconfig.Config {
-		rendered, _ := machineconfig.Render("worker", []machineconfig.Config{machineconfig.New("a", "worker", anyIgnition(t))})
+		rendered, _ := renderRole("worker", []machineconfig.Config{machineconfig.New("a", "worker", anyIgnition(t))})
 		return rendered
 	}
 	testutil.Property(t, 300, func(t *rapid.T) {

@@ -55,3 +55,9 @@ func expect(t *testing.T, findings diag.List, want ...string) {
 		}
 	}
 }
+
+// renderRole renders the usual pool of a role.
+func renderRole(role string, configs []machineconfig.Config) (machineconfig.Config, diag.List) {
+	rendering, findings := machineconfig.RenderPool(machineconfig.Pool(role), configs)
+	return rendering.Config, findings
+}

@@ -11,13 +11,6 @@ import (
 	"slipway/internal/diag"
 )
 
-// Render merges the configs that have a pool's role, and for a custom pool the
-// workers' too, into the one that its nodes get: rendered-<pool>-<hash>.
-func Render(pool string, configs []Config) (Config, diag.List) {
-	rendering, findings := RenderPool(Pool(pool), configs)
-	return rendering.Config, findings
-}
-
 // Rendering is a pool's config, and where each part of it came from.
 type Rendering struct {
 	Config
@@ -27,8 +20,8 @@ type Rendering struct {
 	suppliers map[entryKey][]supplier
 }
 
-// RenderPool is Render for a pool that has its own selector. The name depends
-// on the merged content alone, not on the configs' names or order in the list.
+// RenderPool merges the configs that a pool selects into the one that its nodes get,
+// rendered-<pool>-<hash>. The hash depends on the merged content alone, not on the configs' names or order in the list.
 func RenderPool(pool *mcfgv1.MachineConfigPool, configs []Config) (Rendering, diag.List) {
 	sources := Select(pool, configs)
 	slices.SortStableFunc(sources, mergeOrder)

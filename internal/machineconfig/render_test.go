@@ -20,7 +20,7 @@ import (
 
 func mustRender(t *testing.T, pool string, manifests ...string) machineconfig.Config {
 	t.Helper()
-	rendered, findings := machineconfig.Render(pool, mustParse(t, manifests...))
+	rendered, findings := renderRole(pool, mustParse(t, manifests...))
 	if err := findings.Err(); err != nil {
 		t.Fatal(err)
 	}
@@ -94,14 +94,14 @@ func TestFindingsAfterMerging(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, findings := machineconfig.Render("worker", mustParse(t, manifest("first", "worker", c.first), manifest("second", "worker", c.second)))
+			_, findings := renderRole("worker", mustParse(t, manifest("first", "worker", c.first), manifest("second", "worker", c.second)))
 			expect(t, findings, c.want)
 			if findings[0].Line != c.line {
 				t.Errorf("line = %d, want %d", findings[0].Line, c.line)
 			}
 		})
 	}
-	_, findings := machineconfig.Render("master", mustParse(t, manifest("a", "worker", "")))
+	_, findings := renderRole("master", mustParse(t, manifest("a", "worker", "")))
 	expect(t, findings, "error spec.machineConfigSelector: selects no MachineConfig")
 }
 
@@ -146,7 +146,7 @@ func TestRenderAgreesWithIgnitionsMerge(t *testing.T) {
 			configs = append(configs, machineconfig.New(fmt.Sprint(i), "worker", config))
 		}
 		slices.Reverse(configs)
-		got, findings := machineconfig.Render("worker", configs)
+		got, findings := renderRole("worker", configs)
 		if diff := cmp.Diff(want, got.Ignition, byPath, cmpopts.EquateEmpty()); diff != "" || len(findings) > 0 {
 			t.Fatal(diff, findings)
 		}

@@ -3,6 +3,7 @@ package platform
 import (
 	"context"
 	"net/netip"
+	"time"
 
 	"slipway/internal/kube"
 	"slipway/internal/wait"
@@ -37,6 +38,8 @@ type Order struct {
 	Kubeconfig string
 	// Ignition holds the effective configs by role: "bootstrap", "master" and "worker".
 	Ignition map[string][]byte
+	// Timeout, if not zero, replaces the limit of any wait.
+	Timeout time.Duration
 	// Bootstrapped forbids bringing back the bootstrap machine.
 	Bootstrapped bool
 }

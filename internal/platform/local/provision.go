@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -112,7 +113,9 @@ func tellOperator(ctx context.Context, order platform.Order, shape plan.Plan) er
 	if err != nil {
 		return err
 	}
-	return wait.For(ctx, w.condition("the Kubernetes API at "+api.Server, func(ctx context.Context) error { return seed.PublishPlan(ctx, api, shape) }))
+	published := w.condition("the Kubernetes API at "+api.Server, func(ctx context.Context) error { return seed.PublishPlan(ctx, api, shape) })
+	published.Limit = cmp.Or(order.Timeout, published.Limit)
+	return wait.For(ctx, published)
 }
 
 // register makes the cluster's directory on the host, or notes more workers or a move of the install directory.
