@@ -101,15 +101,15 @@ spec:
 `)
 	defer c.kubectl("delete", "replicaset/stubborn")
 	// Each worker's daemon is killed as soon as the file appears.
-	const kill = "systemctl kill -s KILL machine-config-daemon"
-	for _, worker := range []string{"worker-0", "worker-1"} {
-		c.ssh(worker, "sudo systemd-run sh -c 'until test -e /etc/killed; do sleep 0.01; done; "+kill+"'")
-	}
+	const kill = `sudo systemd-run sh -c "until test -e /etc/killed; do sleep 0.002; done; kill -9 $(pgrep -xf '.*slipway-node daemon')"`
+	c.onWorkers(kill)
 	c.roll("worker", func() {
 		c.apply(machineConfig("60-killed", "worker", withFile("/etc/killed", "anyway")))
 	})
 	c.equal("the file", c.onWorkers("cat /etc/killed"), "anyway | anyway")
-	c.ssh("worker-0", "journalctl -u machine-config-daemon | grep -q status=9/KILL")
+	if kills := c.onWorkers("journalctl -u machine-config-daemon | grep -c status=9/KILL || true"); kills == "0 | 0" {
+		c.Error("no daemon was killed")
+	}
 	c.fails(c.client("kubectl", "get", "pod/evicted"), 1, "not found")
 }
 

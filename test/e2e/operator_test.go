@@ -35,6 +35,7 @@ func newOperatorCluster(tb testing.TB) cluster {
 	c := newCluster(tb, shape{name: "pools", masters: 1, workers: 2})
 	c.write("openshift/50-issue.yaml", machineConfig("50-issue", "worker", withFile("/etc/issue.net", "ours")))
 	c.write("openshift/kubelet.yaml", fmt.Sprintf(workerTuning, "KubeletConfig", "kubeletConfig: {maxPods: 33}"))
+	c.write("install-config.yaml", c.read("install-config.yaml")+"sshKey: "+sshKey+"\n")
 	c.create()
 	c.kubectl("patch", "machineconfiguration/cluster", "--type=merge", "-p", quietPolicy)
 	return c
@@ -93,7 +94,10 @@ func testFilesAndUnits(c cluster) {
 
 func testWithoutReboot(c cluster) {
 	boots := c.nodes(bootIDs)
-	const countKeys = "cat .ssh/authorized_keys.d/* 2>/dev/null | grep -c ' test$' || true"
+	const countKeys = "grep -rh ' test$' .ssh | wc -l"
+	c.equal("keys from the install-config", c.onWorkers(countKeys), "1 | 1")
+	c.roll("worker", func() { c.kubectl("delete", "mc/99-worker-ssh") })
+	c.equal("keys", c.onWorkers(countKeys), "0 | 0")
 	c.roll("worker", func() {
 		c.apply(machineConfig("60-key", "worker", `config: {ignition: {version: 3.2.0}, passwd: {users: [{name: core, passwordHash: "$6$dummy", sshAuthorizedKeys: [`+sshKey+`]}]}}`))
 	})

@@ -22,7 +22,7 @@ func (i Image) installDebian(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := i.run(ctx, "/usr/sbin/useradd", "--create-home", "--shell=/bin/bash", "--groups=systemd-journal", "core"); err != nil {
+	if _, err := i.run(ctx, "/bin/sh", "-ec", addCoreUser); err != nil {
 		return err
 	}
 	var errs []error

@@ -78,6 +78,10 @@ var removed = []string{
 	"/etc/hostname", "/etc/resolv.conf", "/etc/systemd/system/*",
 }
 
+// addCoreUser also makes the directories for its keys, which the machine config daemon would make as root's.
+const addCoreUser = `useradd --create-home --shell=/bin/bash --groups=systemd-journal core
+install --directory --owner=core --group=core --mode=700 /home/core/.ssh /home/core/.ssh/authorized_keys.d`
+
 type file struct {
 	path     string
 	mode     fs.FileMode
@@ -102,6 +106,6 @@ var files = []file{
 // recipeID changes whenever the image would be built differently.
 func recipeID() string {
 	sum := sha256.Sum256(fmt.Append(nil,
-		revision, runtime.GOARCH, debianRelease, packages, nodePrograms, containers, maskedUnits, removed, files))
+		revision, runtime.GOARCH, debianRelease, packages, nodePrograms, containers, maskedUnits, removed, addCoreUser, files))
 	return fmt.Sprintf("%s-%x", KubernetesVersion, sum[:6])
 }
