@@ -66,6 +66,10 @@ func (a *applier) round(ctx context.Context) error {
 		}
 		left, first = append(left, object), cmp.Or(first, err)
 	}
+	// An error is news only once rounds stop getting anywhere.
+	if first != nil && len(left) < len(a.pending) {
+		first = fmt.Errorf("objects still to be created: %d", len(left))
+	}
 	a.pending = left
 	return first
 }
