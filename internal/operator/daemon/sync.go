@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -45,7 +46,10 @@ func (d *daemon) sync(ctx context.Context, seen observation) error {
 	if desired != current || seen.forced {
 		return d.update(ctx, state, desired, seen.forced)
 	}
-	if drift := cmp.Or(root.Drift(d.journal.Current), root.EnablementDrift(d.journal.Current)); drift != nil {
+	if seen.drift != "" {
+		return d.rest(ctx, state, d.drifted(errors.New(seen.drift)))
+	}
+	if drift := root.EnablementDrift(d.journal.Current); drift != nil {
 		return d.rest(ctx, state, d.drifted(drift))
 	}
 	return d.rest(ctx, state, status{})

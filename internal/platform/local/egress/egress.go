@@ -37,8 +37,8 @@ const (
 
 // Gateway serves one TUN device.
 type Gateway struct {
+	// device is held because the stack has only its descriptor, which the garbage collector would close.
 	device   *os.File
-	stack    *stack.Stack
 	internal []netip.Prefix
 }
 
@@ -52,7 +52,7 @@ func Start(device *os.File, mtu uint32, internal []netip.Prefix) (*Gateway, erro
 		NetworkProtocols:   []stack.NetworkProtocolFactory{ipv4.NewProtocol},
 		TransportProtocols: []stack.TransportProtocolFactory{tcp.NewProtocol, udp.NewProtocol},
 	})
-	g := &Gateway{device, s, internal}
+	g := &Gateway{device, internal}
 	s.SetTransportProtocolHandler(tcp.ProtocolNumber, tcp.NewForwarder(s, 0, maxPendingDials, g.forwardTCP).HandlePacket)
 	s.SetTransportProtocolHandler(udp.ProtocolNumber, udp.NewForwarder(s, g.forwardUDP).HandlePacket)
 	s.SetRouteTable([]tcpip.Route{{Destination: header.IPv4EmptySubnet, NIC: nic}})
@@ -61,12 +61,6 @@ func Start(device *os.File, mtu uint32, internal []netip.Prefix) (*Gateway, erro
 		return nil, errors.New(failure.String())
 	}
 	return g, nil
-}
-
-// Close ends all flows and releases the device.
-func (g *Gateway) Close() error {
-	g.stack.Destroy()
-	return g.device.Close()
 }
 
 // permits is false for whatever is special to the host: loopback, link-local, multicast, broadcast.
