@@ -40,6 +40,8 @@ type Stored struct {
 	Secrets Secrets `json:"secrets"`
 	// Facts is what the platform discovered.
 	Facts json.RawMessage `json:"facts,omitempty"`
+	// Metadata is a cloud's section of metadata.json, kept since people move that file away.
+	Metadata json.RawMessage `json:"metadata,omitempty"`
 	// Derived is what the manifests were last generated with.
 	Derived manifests.Derived `json:"derived"`
 	// PointerEdits holds a digest of each pool's pointer config, if the user has edited it.
@@ -65,6 +67,9 @@ type Input struct {
 	Installer manifests.Installer
 	// TokenKey is the user's file at platform.TokenKeyPath, or nil.
 	TokenKey []byte
+	// Offline and BootImages are passed on to the platform's Discover.
+	Offline    bool
+	BootImages func(context.Context) ([]byte, error) `json:"-"`
 	// Stored comes from the last run, or from New.
 	Stored Stored
 	// Now is when new certificates become valid.
@@ -158,6 +163,7 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 		Identity:     out.Cluster.Identity,
 		Secrets:      Secrets{PKI: out.Cluster.PKI, Kubeadmin: kubeadmin.Kubeadmin},
 		Facts:        out.Cluster.Facts,
+		Metadata:     out.Cluster.Metadata,
 		Derived:      manifests.derived,
 		PointerEdits: pointers.edits,
 		IngressCA:    in.Stored.IngressCA,

@@ -34,6 +34,7 @@ func infraPrefix(name string) string {
 func (in Input) cluster(context.Context) (platform.Cluster, error) {
 	return platform.Cluster{
 		Config: in.Config, Release: in.Release, InPlace: in.Target == SingleNode, TokenKey: in.TokenKey,
+		Offline: in.Offline, BootImages: in.BootImages,
 		Identity: in.Stored.Identity, Facts: in.Stored.Facts, PKI: in.Stored.Secrets.PKI,
 	}, nil
 }

@@ -24,6 +24,12 @@ func (in Input) manifests(_ context.Context, cluster platform.Cluster, kubeadmin
 		Config: in.Config, InfraID: cluster.InfraID, ClusterID: cluster.ClusterID, Release: in.Release, Installer: in.Installer,
 		PKI: cluster.PKI, KubeadminHash: kubeadmin.Hash, Pointers: pointers.byPool, Derived: in.Stored.Derived,
 	}
+	if cloud, ok := in.Platform.(platform.Cloud); ok {
+		var err error
+		if source.Cloud, err = cloud.Manifests(cluster); err != nil {
+			return effectiveManifests{}, err
+		}
+	}
 	first, err := in.mergeManifests(source)
 	if err != nil {
 		return first, err
@@ -72,5 +78,9 @@ func (in Input) check(_ context.Context, cluster platform.Cluster, effective eff
 		findings = append(findings, cluster.Documents.Duplicates()...)
 	}
 	findings = in.Review(effective.Files, findings)
-	return checkedCluster{cluster, findings.Only(diag.Warning)}, findings.Err()
+	err := findings.Err()
+	if cloud, ok := in.Platform.(platform.Cloud); ok && err == nil {
+		cluster.Metadata, err = cloud.Metadata(cluster)
+	}
+	return checkedCluster{cluster, findings.Only(diag.Warning)}, err
 }

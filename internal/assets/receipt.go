@@ -89,7 +89,7 @@ func UpToDate(ctx context.Context, in Input, dir fs.FS) bool {
 
 // matches reports whether the directory holds the receipt's files, and nothing else among the manifests.
 func (r *Receipt) matches(dir fs.FS) bool {
-	for _, pattern := range []string{"manifests/*", "openshift/*", "cluster-api/*"} {
+	for _, pattern := range []string{"manifests/*", "openshift/*", "cluster-api/*.*", "cluster-api/machines/*"} {
 		found, _ := fs.Glob(dir, pattern) // Only a bad pattern fails.
 		if slices.ContainsFunc(found, func(path string) bool { return r.Files[path] == nil }) {
 			return false

@@ -17,11 +17,11 @@ func assetFlags(cmd *cobra.Command) func(dir string) install.Options {
 	var onConflict merge.Resolution
 	choiceFlag(cmd, &onConflict, "on-conflict", "", "whose value stays where you and Slipway both changed a field",
 		string(merge.Mine), string(merge.Generated))
-	releaseOptions, allowInvalid := releaseFlags(cmd), allowInvalidFlag(cmd)
+	releaseOptions, bootImages, allowInvalid := releaseFlags(cmd), bootImagesFlag(cmd), allowInvalidFlag(cmd)
 	return func(dir string) install.Options {
 		return install.Options{
 			Dir: dir, OnConflict: onConflict, Invoker: invoker(), Release: releaseOptions(), AllowInvalid: *allowInvalid,
-			EnterFIPS: enterFIPS, Now: time.Now(),
+			BootImagesFile: bootImages(), EnterFIPS: enterFIPS, Now: time.Now(),
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (a *app) root() *cobra.Command {
 			a.createManifests(),
 			a.createIgnitionConfigs(),
 			a.createSingleNodeIgnitionConfig(),
-			a.createCluster(),
+			a.createInfrastructure(), a.createCluster(),
 		),
 		a.preflight(),
 		a.waitFor(),

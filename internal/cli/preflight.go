@@ -14,7 +14,8 @@ func (a *app) preflight() *cobra.Command {
 		Use:   "preflight",
 		Short: "Check what the cluster needs, before any machine boots",
 		Long: "On the platforms none and external, list the DNS records and load balancer ports that the cluster needs,\n" +
-			"and check them from this machine. On local, check that this machine can run nodes.",
+			"and check them from this machine. On local, check that this machine can run nodes. On a cloud, check\n" +
+			"permissions, quota and DNS.",
 		Example: "  slipway preflight --dir demo\n  slipway preflight --dir demo --dns-server 10.0.0.2 -o json",
 		Args:    cobra.NoArgs,
 	}
@@ -23,9 +24,9 @@ func (a *app) preflight() *cobra.Command {
 		resolver, err = preflight.ParseResolver(text)
 		return err
 	})
-	releaseOptions, show := releaseFlags(cmd), outputFlag(cmd)
+	options, show := assetFlags(cmd), outputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		report, err := install.Preflight(cmd.Context(), install.Options{Dir: a.dir, Invoker: invoker(), Release: releaseOptions()}, resolver)
+		report, err := install.Preflight(cmd.Context(), options(a.dir), resolver)
 		if err != nil {
 			return err
 		}

@@ -31,6 +31,12 @@ func releaseEnvironment() install.ReleaseOptions {
 	}
 }
 
+// bootImagesFlag adds --boot-images. The function that it returns gives its value, or the environment's.
+func bootImagesFlag(cmd *cobra.Command) func() string {
+	file := cmd.Flags().String("boot-images", "", "a `file` of CoreOS stream metadata to use instead of the release's, in place of $SLIPWAY_BOOT_IMAGES")
+	return func() string { return cmp.Or(*file, os.Getenv("SLIPWAY_BOOT_IMAGES")) }
+}
+
 func (a *app) coreOS() *cobra.Command {
 	const example = "  slipway coreos print-stream-json --release-version 4.19.3 --pull-secret pull-secret.json"
 	var opts install.BootImagesOptions
@@ -44,10 +50,9 @@ func (a *app) coreOS() *cobra.Command {
 	}
 	releaseOptions := releaseFlags(cmd)
 	cmd.Flags().StringVar(&opts.PullSecretFile, "pull-secret", "", "a file with the pull secret, in place of the install-config's")
-	cmd.Flags().StringVar(&opts.File, "boot-images", "", "a file of stream metadata to use instead, in place of $SLIPWAY_BOOT_IMAGES")
+	bootImages := bootImagesFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		opts.Options = install.Options{Dir: a.dir, Release: releaseOptions(), Invoker: invoker()}
-		opts.File = cmp.Or(opts.File, os.Getenv("SLIPWAY_BOOT_IMAGES"))
+		opts.Options = install.Options{Dir: a.dir, Release: releaseOptions(), BootImagesFile: bootImages(), Invoker: invoker()}
 		stream, err := install.BootImages(cmd.Context(), opts)
 		if err == nil {
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", bytes.TrimSpace(stream))

@@ -28,13 +28,13 @@ func (a *app) status() *cobra.Command {
 }
 
 func listCommand() *cobra.Command {
-	const example = "  slipway list clusters"
+	const example = "  slipway list clusters\n  slipway list clusters --platform aws --region us-east-1"
 	cmd := &cobra.Command{Use: "clusters", Short: "Show the clusters found on a platform", Example: example, Args: cobra.NoArgs}
 	platform := installconfig.PlatformLocal
 	choiceFlag(cmd, &platform, "platform", "", "where to look", install.Provisioners()...)
-	show := outputFlag(cmd)
+	region, show := cmd.Flags().String("region", "", "the region to look in, on a cloud"), outputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		clusters, err := install.ListClusters(cmd.Context(), platform)
+		clusters, err := install.ListClusters(cmd.Context(), platform, *region)
 		if clusters == nil {
 			return err
 		}

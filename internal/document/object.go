@@ -143,7 +143,24 @@ func encode(value any) []byte {
 // Locate returns the position of a field such as spec.config.storage.files[0].mode
 // or, when the object lacks it, of its nearest parent.
 func (o *Object) Locate(field string) diag.Position {
-	return PositionOf(o.Position.File, follow(o.Node, field))
+	mark, _ := follow(o.Node, field)
+	return PositionOf(o.Position.File, mark)
+}
+
+// Text returns a field's value as it is written, or "" unless the object has a single value there.
+func (o *Object) Text(field string) string {
+	if _, value := follow(o.Node, field); value != nil && value.Kind == yaml.ScalarNode && !IsNull(value) {
+		return value.Value
+	}
+	return ""
+}
+
+// Len returns the length of a list, or 0 unless the object has one there.
+func (o *Object) Len(field string) int {
+	if _, value := follow(o.Node, field); value != nil && value.Kind == yaml.SequenceNode {
+		return len(value.Content)
+	}
+	return 0
 }
 
 // Error returns an error at one of the object's fields.

@@ -20,18 +20,18 @@ func Index(path string, i int) string {
 	return path + "[" + strconv.Itoa(i) + "]"
 }
 
-// follow returns the key or list item that a path leads to or, where the path
-// leaves the document, the last one on the way.
-func follow(node *yaml.Node, path string) *yaml.Node {
-	mark := node
+// follow returns the key or list item that a path leads to, and its value. Where the
+// path leaves the document, it returns the last one on the way, and no value.
+func follow(node *yaml.Node, path string) (mark, value *yaml.Node) {
+	mark = node
 	for path != "" {
 		next, rest := step(Resolve(node), path)
 		if next.Value == nil {
-			break
+			return mark, nil
 		}
 		mark, node, path = next.Key, next.Value, strings.TrimPrefix(rest, ".")
 	}
-	return mark
+	return mark, Resolve(node)
 }
 
 // step follows a path's first element. Keys such as labels hold dots, so it

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"slipway/internal/installconfig"
+	"slipway/internal/platform"
 	"slipway/internal/release"
 	"slipway/internal/release/payload"
 	"slipway/internal/workdir"
@@ -19,8 +20,6 @@ import (
 // BootImagesOptions say where to find a release's boot images.
 type BootImagesOptions struct {
 	Options
-	// File, if set, holds them, so that no release is read.
-	File string
 	// PullSecretFile, if set, replaces the install-config's pull secret.
 	PullSecretFile string
 }
@@ -28,12 +27,8 @@ type BootImagesOptions struct {
 // BootImages returns the CoreOS stream metadata of a release. It needs no
 // install directory, but takes the release and the way to it from one that is there.
 func BootImages(ctx context.Context, opts BootImagesOptions) ([]byte, error) {
-	if opts.File != "" {
-		stream, err := readText(opts.File, payload.MaxFileSize)
-		if err != nil {
-			return nil, err
-		}
-		return stream, checkStream(opts.File, stream)
+	if opts.BootImagesFile != "" {
+		return readStream(opts.BootImagesFile)
 	}
 	chosen, access, err := opts.source(ctx)
 	if err != nil {
@@ -44,6 +39,48 @@ func BootImages(ctx context.Context, opts BootImagesOptions) ([]byte, error) {
 			return nil, err
 		}
 	}
+	return streamOf(ctx, chosen, access)
+}
+
+// StoredBootImages is the CoreOS stream metadata that was last used, and for which release image.
+type StoredBootImages struct {
+	Release string          `json:"release"`
+	Stream  json.RawMessage `json:"stream"`
+}
+
+// bootImages keeps what it reads, so that later runs need neither the file nor the registry.
+func (d *draft) bootImages(ctx context.Context) (stream []byte, err error) {
+	switch stored := d.state.BootImages; {
+	case d.opts.BootImagesFile != "":
+		stream, err = readStream(d.opts.BootImagesFile)
+	case stored.Release == d.state.Release.Image:
+		return stored.Stream, nil
+	case d.opts.offline:
+		return nil, platform.ErrOffline
+	default:
+		var access payload.Access
+		if access, err = payload.AccessOf(d.config); err != nil {
+			return nil, err
+		}
+		if stream, err = streamOf(ctx, d.state.Release.Release, access); err != nil {
+			err = fmt.Errorf("%w\nto go on without a registry, name a machine image in the install-config, or a file of boot images with --boot-images", err)
+		}
+	}
+	if err == nil {
+		d.state.BootImages = StoredBootImages{d.state.Release.Image, stream}
+	}
+	return stream, err
+}
+
+func readStream(file string) ([]byte, error) {
+	stream, err := readText(file, payload.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return stream, checkStream(file, stream)
+}
+
+func streamOf(ctx context.Context, chosen release.Release, access payload.Access) ([]byte, error) {
 	image, err := release.ParsePullSpec(chosen.Image)
 	if err != nil {
 		return nil, err

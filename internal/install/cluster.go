@@ -1,19 +1,12 @@
 package install
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"slipway/internal/assets"
-	"slipway/internal/installconfig"
-	"slipway/internal/platform"
-	"slipway/internal/workdir"
 )
 
 // ClusterOptions are those of "create cluster".
@@ -36,6 +29,7 @@ func CreateCluster(ctx context.Context, opts ClusterOptions) error {
 	started := time.Now()
 	c := &creation{opts: opts, dir: dir}
 	for _, step := range []func(context.Context) error{
+		c.catchUp,
 		c.makeAssets,
 		c.createMachines,
 		c.awaitBootstrap,
@@ -50,30 +44,50 @@ func CreateCluster(ctx context.Context, opts ClusterOptions) error {
 	return announceAccess(opts.Dir)
 }
 
+// CreateInfrastructure is CreateCluster without the waits.
+func CreateInfrastructure(ctx context.Context, opts ClusterOptions) error {
+	dir, err := Open(ctx, opts.Dir, "create infrastructure")
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	c := &creation{opts: opts, dir: dir}
+	if err := c.makeAssets(ctx); err != nil {
+		return err
+	}
+	if err := c.createMachines(ctx); err != nil {
+		return err
+	}
+	slog.Info(`The machines have started. "slipway create cluster" goes on from here.`)
+	return nil
+}
+
 // creation is one run of CreateCluster.
 type creation struct {
-	opts        ClusterOptions
-	dir         *Dir
-	provisioner platform.Provisioner
-	order       platform.Order
+	opts  ClusterOptions
+	dir   *Dir
+	order order
+}
+
+// catchUp notices a cloud's bootstrap that went on to finish after the command that began it was killed.
+func (c *creation) catchUp(ctx context.Context) error {
+	if progress := c.dir.State.Progress; !isCloud(c.dir.State.Platform) || !progress.Live() || progress.BootstrapComplete || !progress.InfrastructureDone {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
+	defer cancel()
+	if pending := bootstrapComplete.check(ctx, &c.dir.Snapshot); pending != nil {
+		slog.Debug("Bootstrap is not complete: " + pending.Error())
+		return nil
+	}
+	return advance(c.dir, func(p *Progress) { p.BootstrapComplete = true })
 }
 
 // makeAssets commits nothing unless the cluster can be made from it.
 func (c *creation) makeAssets(ctx context.Context) error {
-	installDir, err := filepath.Abs(c.opts.Dir)
-	if err != nil {
+	_, err := UpdateAssets(ctx, c.dir, c.opts.Options, func(made *assets.Output) (err error) {
+		c.order, err = admit(ctx, &c.dir.Snapshot, c.opts, made)
 		return err
-	}
-	_, err = UpdateAssets(ctx, c.dir, c.opts.Options, func(made *assets.Output) (err error) {
-		if c.provisioner, err = provisionerOf(made.Cluster.Config.Platform.Name()); err != nil {
-			return err
-		}
-		c.order = platform.Order{
-			Cluster: made.Cluster, InstallDir: installDir, Kubeconfig: c.opts.path(assets.KubeconfigPath), Ignition: made.Ignition,
-			Timeout:      c.opts.Timeout,
-			Bootstrapped: c.dir.State.InfraID == made.Cluster.InfraID && c.dir.State.Progress.BootstrapComplete,
-		}
-		return cmp.Or(CheckCanFinish(made.Cluster), c.provisioner.Preflight(ctx), checkNotCopy(ctx, c.provisioner, &c.dir.Snapshot), c.provisioner.Admit(ctx, c.order))
 	})
 	return err
 }
@@ -83,7 +97,10 @@ func (c *creation) createMachines(ctx context.Context) error {
 	if err := advance(c.dir, func(p *Progress) { p.InfrastructureStarted = true }); err != nil {
 		return err
 	}
-	return ExitInfrastructure.Wrap(c.provisioner.Create(ctx, c.order))
+	if _, err := c.order.fill(ctx); err != nil {
+		return err
+	}
+	return advance(c.dir, func(p *Progress) { p.InfrastructureDone = true })
 }
 
 func (c *creation) awaitBootstrap(ctx context.Context) error {
@@ -104,37 +121,28 @@ func (c *creation) destroyBootstrap(ctx context.Context) error {
 		slog.Warn(`Keeping the bootstrap machine, which holds the cluster's secrets. Remove it with "slipway destroy bootstrap".`)
 		return nil
 	}
-	return ExitInfrastructure.Wrap(removeBootstrap(ctx, c.dir, c.provisioner))
+	cluster, err := locateIn(&c.dir.Snapshot)
+	if err == nil {
+		err = cluster.removeBootstrap(ctx, 0)
+	}
+	if err != nil {
+		return ExitInfrastructure.Wrap(err)
+	}
+	return advance(c.dir, func(p *Progress) { p.BootstrapDestroyed = true })
 }
 
 func (c *creation) awaitInstall(ctx context.Context) error {
+	ctx, cancel := within(ctx, c.opts.Timeout)
+	defer cancel()
 	if err := installComplete.await(ctx, &c.dir.Snapshot, c.opts.Timeout); err != nil {
 		return err
 	}
+	if runsOpenShift(c.dir.State) {
+		if err := finishOpenShift(ctx, &c.dir.Snapshot, func(change func(*Dir) error) error { return change(c.dir) }); err != nil {
+			return err
+		}
+	}
 	return advance(c.dir, func(p *Progress) { p.InstallComplete = true })
-}
-
-// checkNotCopy keeps a copy of an install directory from acting on the original's cluster. A directory that was moved may.
-func checkNotCopy(ctx context.Context, provisioner platform.Provisioner, dir *workdir.Snapshot[State]) error {
-	if !dir.State.Progress.Live() {
-		return nil
-	}
-	listings, _ := provisioner.List(ctx) // What cannot be listed has no original to protect.
-	i := slices.IndexFunc(listings, func(listing platform.Listing) bool { return listing.InfraID == dir.State.InfraID })
-	if i < 0 {
-		return nil
-	}
-	original := listings[i].InstallDir
-	here, _ := os.Stat(dir.Path())
-	there, _ := os.Stat(original)
-	if there == nil || os.SameFile(here, there) {
-		return nil
-	}
-	if other, err := workdir.Read[State](ctx, original); err == nil && other.State.Identity == dir.State.Identity {
-		return fmt.Errorf("%q is a copy of %q, whose cluster %s exists; act on it from there, "+
-			"or for a second cluster copy only the install-config and your own manifests", dir.Path(), original, dir.State.InfraID)
-	}
-	return nil
 }
 
 // advance records that a phase was reached.
@@ -142,22 +150,4 @@ func advance(dir *Dir, reach func(*Progress)) error {
 	state := dir.State
 	reach(&state.Progress)
 	return dir.Save(state)
-}
-
-func provisionerOf(name installconfig.PlatformName) (platform.Provisioner, error) {
-	provisioner, ok := platforms[name].(platform.Provisioner)
-	if !ok {
-		return nil, fmt.Errorf("on the platform %s the machines are yours to make and remove; "+
-			`"slipway create ignition-configs" writes what they boot from`, name)
-	}
-	return provisioner, nil
-}
-
-// cluster is what a platform needs to find the machines.
-func (s State) cluster() platform.Cluster {
-	return platform.Cluster{Identity: s.Identity, Facts: s.Facts}
-}
-
-func noCluster(dir string) error {
-	return fmt.Errorf("Slipway has made no cluster from %q; name its install directory with --dir", dir)
 }

@@ -30,6 +30,8 @@ type Options struct {
 	// Invoker names the program that runs this one, if any.
 	Invoker string
 	Release ReleaseOptions
+	// BootImagesFile, if set, holds the boot images, so that no release is read for them.
+	BootImagesFile string
 	// EnterFIPS is called for a cluster with `fips: true`, before any key is made.
 	// It may replace the process. Commands that make no keys leave it nil.
 	EnterFIPS func() error
@@ -40,7 +42,7 @@ type Options struct {
 
 	// filesOnly says that the caller does not need the assets in memory.
 	filesOnly bool
-	// offline leaves the release as it was named, and warnings collects what would be logged. Both are for validation.
+	// offline leaves the release as it was named and the cloud unasked, and warnings collects what would be logged. Both are for validation.
 	offline  bool
 	warnings *diag.List
 }
@@ -162,6 +164,7 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 		Target: target, TokenKey: d.tokenKey, Config: d.config, Platform: provider, Release: d.state.Release.Release,
 		Installer: manifests.Installer{Version: ThisBuild().Version, Invoker: cmp.Or(d.opts.Invoker, "user")},
 		Stored:    stored, Now: d.opts.Now, Plan: d.plan, Review: d.review,
+		Offline: d.opts.offline, BootImages: d.bootImages,
 	}
 	if d.opts.filesOnly && assets.UpToDate(ctx, in, os.DirFS(d.opts.Dir)) {
 		slog.Debug("The inputs and the files are as the last create left them.")
@@ -170,6 +173,9 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 	}
 	d.Output, err = assets.Build(ctx, in)
 	d.opts.warn(d.plan.Findings())
+	if err == nil {
+		err = checkStaysPut(d.state, d.Stored.Metadata)
+	}
 	if err == nil {
 		d.record(target)
 	}

@@ -1,12 +1,14 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
+	"slipway/internal/table"
 )
 
 // Clusters are those found on a platform.
@@ -14,12 +16,12 @@ type Clusters []platform.Listing
 
 // ListClusters asks a platform, so it also finds clusters whose install directory is lost.
 // With an error, it still returns those that it could read.
-func ListClusters(ctx context.Context, name installconfig.PlatformName) (Clusters, error) {
+func ListClusters(ctx context.Context, name installconfig.PlatformName, region string) (Clusters, error) {
 	provisioner, err := provisionerOf(name)
 	if err != nil {
 		return nil, err
 	}
-	listings, err := provisioner.List(ctx)
+	listings, err := provisioner.List(ctx, region)
 	if err != nil && len(listings) == 0 {
 		return nil, err
 	}
@@ -43,9 +45,12 @@ func (c Clusters) String() string {
 		return "There are no clusters."
 	}
 	rows := []string{"NAME\tINFRA ID\tPLATFORM\tRUNNING\tINSTALL DIRECTORY"}
+	if c[0].Region != "" {
+		rows[0] = "NAME\tINFRA ID\tPLATFORM\tRUNNING\tREGION"
+	}
 	for _, cluster := range c {
 		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%d/%d\t%s",
-			cluster.Name, cluster.InfraID, cluster.Platform, cluster.Running, cluster.Machines, cluster.InstallDir))
+			cluster.Name, cluster.InfraID, cluster.Platform, cluster.Running, cluster.Machines, cmp.Or(cluster.Region, cluster.InstallDir)))
 	}
-	return table(rows)
+	return table.Align(rows)
 }

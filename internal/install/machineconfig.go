@@ -9,6 +9,7 @@ import (
 
 	"slipway/internal/machineconfig"
 	"slipway/internal/schema"
+	"slipway/internal/table"
 )
 
 // PoolContents is what the MachineConfigs of a directory give a pool.
@@ -51,7 +52,7 @@ func (c *PoolContents) String() string {
 		for _, item := range c.Items {
 			rows = append(rows, strings.Join([]string{item.Type, item.Name, item.Detail, strings.Join(item.From, ", ")}, "\t"))
 		}
-		text = fmt.Sprintf("The pool %s merges, in this order: %s.\n\n%s", c.Pool, strings.Join(c.MachineConfigs, ", "), table(rows))
+		text = fmt.Sprintf("The pool %s merges, in this order: %s.\n\n%s", c.Pool, strings.Join(c.MachineConfigs, ", "), table.Align(rows))
 	}
 	if len(c.Tunings) > 0 {
 		text += "\n\nThe cluster makes further files from " + strings.Join(c.Tunings, " and ") + "."
@@ -102,7 +103,7 @@ func (u *PoolUpdates) String() string {
 		for _, d := range pool.Differences {
 			rows = append(rows, strings.TrimSuffix(fmt.Sprintf("  %s\t%s\t%s: %s", d.How, d.What, d.Cost, d.Detail), ": "))
 		}
-		sections = append(sections, fmt.Sprintf("The pool %s %s.\n%s", pool.Pool, verdicts[pool.Cost], table(rows)))
+		sections = append(sections, fmt.Sprintf("The pool %s %s.\n%s", pool.Pool, verdicts[pool.Cost], table.Align(rows)))
 	}
 	return cmp.Or(strings.Join(sections, "\n\n"), "No pool's configuration changes.")
 }

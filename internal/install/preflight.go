@@ -3,7 +3,10 @@ package install
 import (
 	"context"
 	"errors"
+	"log/slog"
 
+	"slipway/internal/assets"
+	"slipway/internal/diag"
 	"slipway/internal/platform"
 	"slipway/internal/preflight"
 	"slipway/internal/workdir"
@@ -19,14 +22,43 @@ func Preflight(ctx context.Context, opts Options, resolver preflight.Resolver) (
 	if err != nil {
 		return nil, err
 	}
-	name := in.config.Platform.Name()
-	provisioner, ours := platforms[name].(platform.Provisioner)
+	provisioner, ours := platforms[in.config.Platform.Name()].(platform.Provisioner)
 	switch {
 	case !ours:
 		return preflight.Run(ctx, preflight.NeedsOf(in.config), resolver), ctx.Err()
 	case resolver != preflight.Resolver{}:
 		return nil, errors.New("--dns-server is for the platforms none and external, whose DNS records are yours to make")
-	default:
-		return preflight.OfPlatform(string(name), provisioner.Preflight(ctx)), ctx.Err()
 	}
+	var cluster platform.Cluster
+	// What a cloud must allow depends on the manifests, so they are made, in memory.
+	if in.config.Platform.IsCloud() {
+		opts.warnings = &diag.List{} // Those of the install-config are logged already.
+		d, err := newDraft(ctx, dir, opts)
+		if err == nil {
+			err = d.build(ctx, assets.Manifests)
+		}
+		if err != nil {
+			return nil, err
+		}
+		cluster = d.Cluster
+	}
+	return preflight.OfPlatform(provisioner.Preflight(ctx, cluster)), ctx.Err()
+}
+
+// obstacles logs the checks that give cause for doubt, and returns those that failed.
+func obstacles(checks []preflight.Check) error {
+	var failed []error
+	for _, check := range checks {
+		text := check.Detail
+		if check.Kind != preflight.Platform {
+			text = check.Subject + ": " + text
+		}
+		switch {
+		case check.Status == preflight.Failed:
+			failed = append(failed, errors.New(text))
+		case check.Status != preflight.Passed:
+			slog.Warn(text)
+		}
+	}
+	return errors.Join(failed...)
 }

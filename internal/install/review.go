@@ -38,7 +38,7 @@ func (d *draft) review(files []workdir.Manifest, others diag.List) diag.List {
 	}
 	target := schema.Target{Release: cmp.Or(d.state.Release.Version, release.Default), FeatureSet: featureSetOf(documents, d.config)}
 	result := validate.Documents(documents, validate.Options{Target: target, Config: d.config, Generated: generated, AllowInvalid: d.opts.allowed()})
-	result.Findings = validate.Union(others, result.Findings)
+	result.Findings = validate.Union(others, checkPlacement(documents), result.Findings)
 	d.reviewed = &reviewed{documents, target, result}
 	return result.Findings
 }

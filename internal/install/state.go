@@ -19,6 +19,8 @@ type State struct {
 	assets.Stored
 	// Release is empty for a local cluster.
 	Release ChosenRelease `json:"release,omitzero"`
+	// BootImages is empty unless a cloud has needed them.
+	BootImages StoredBootImages `json:"bootImages,omitzero"`
 	// KeysMadeWithoutFIPS says that some of the keys were made outside FIPS 140 mode.
 	KeysMadeWithoutFIPS bool `json:"keysMadeWithoutFIPS,omitempty"`
 	// BootstrapDigest is that of the effective bootstrap.ign. It is empty until there is one.
@@ -43,6 +45,7 @@ func (s State) reached() assets.Target {
 // Progress records the phases that a cluster has reached.
 type Progress struct {
 	InfrastructureStarted bool `json:"infrastructureStarted,omitempty"`
+	InfrastructureDone    bool `json:"infrastructureDone,omitempty"`
 	BootstrapComplete     bool `json:"bootstrapComplete,omitempty"`
 	BootstrapDestroyed    bool `json:"bootstrapDestroyed,omitempty"`
 	InstallComplete       bool `json:"installComplete,omitempty"`

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +15,7 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/kube"
 	"slipway/internal/platform"
+	"slipway/internal/table"
 	"slipway/internal/wait"
 	"slipway/internal/workdir"
 )
@@ -125,7 +125,7 @@ func (s *Status) String() string {
 		for _, machine := range s.Machines {
 			rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", machine.Name, machine.Role, machine.Address, machine.State))
 		}
-		lines = append(lines, "", table(rows))
+		lines = append(lines, "", table.Align(rows))
 	}
 	for _, machine := range s.Machines {
 		if machine.Reason != "" {
@@ -148,13 +148,4 @@ func (s *APIStatus) String() string {
 		text += "\nBootstrap is not complete: " + s.Bootstrap
 	}
 	return text
-}
-
-// table aligns rows whose cells are separated by tabs.
-func table(rows []string) string {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	fmt.Fprint(columns, strings.Join(rows, "\n"))
-	columns.Flush()
-	return text.String()
 }

@@ -13,6 +13,7 @@ import (
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 	"slipway/internal/merge"
+	"slipway/internal/platform"
 	"slipway/internal/release"
 	"slipway/internal/schema"
 	"slipway/internal/validate"
@@ -81,6 +82,9 @@ func examineDir(ctx context.Context, opts ValidateOptions) (examined, error) {
 	if err == nil {
 		err = d.build(ctx, assets.Manifests)
 	}
+	if errors.Is(err, platform.ErrOffline) {
+		err = nil // No manifest can be generated, so those that are there are checked as they are.
+	}
 	stopped, other := findingsIn(err)
 	if other != nil {
 		return examined{}, other
@@ -129,7 +133,7 @@ func examineFiles(ctx context.Context, opts ValidateOptions, dir string, files [
 	read := readFiles(dir, files, version, opts.Options)
 	target := schema.Target{Release: version, FeatureSet: *cmp.Or(opts.FeatureSet, new(featureSetOf(read.documents, read.config)))}
 	result := validate.Documents(read.documents, validate.Options{Target: target, Config: read.config, AllowInvalid: opts.allowed()})
-	result.Findings = slices.Concat(read.findings, read.documents.Duplicates(), result.Findings)
+	result.Findings = slices.Concat(read.findings, read.documents.Duplicates(), checkPlacement(read.documents), result.Findings)
 	return examined{reviewed{read.documents, target, result}, read.configs}, nil
 }
 

@@ -56,7 +56,7 @@ func WaitForInstall(ctx context.Context, path string, timeout time.Duration) err
 		return err
 	}
 	if runsOpenShift(dir.State) {
-		if err := finishOpenShift(ctx, dir); err != nil {
+		if err := finishOpenShift(ctx, dir, func(change func(*Dir) error) error { return reopen(ctx, dir, change) }); err != nil {
 			return err
 		}
 	}

@@ -35,14 +35,17 @@ func runsOpenShift(state State) bool {
 	return !own
 }
 
+// locker makes a change to a directory while it is locked.
+type locker func(change func(*Dir) error) error
+
 // finishOpenShift is what remains once an OpenShift cluster has initialized.
-func finishOpenShift(ctx context.Context, dir *workdir.Snapshot[State]) error {
+func finishOpenShift(ctx context.Context, dir *workdir.Snapshot[State], locked locker) error {
 	api, err := openAPI(dir)
 	if err != nil {
 		return err
 	}
 	cluster := openshift.Cluster{API: api}
-	if err := trustIngress(ctx, dir, cluster); err != nil {
+	if err := trustIngress(ctx, dir, locked, cluster); err != nil {
 		return ExitInstall.Wrap(err)
 	}
 	if err := wait.For(ctx, cluster.Settled()); err != nil {
@@ -64,7 +67,7 @@ func finishOpenShift(ctx context.Context, dir *workdir.Snapshot[State]) error {
 }
 
 // trustIngress lets "oc login" work with the administrator's kubeconfig.
-func trustIngress(ctx context.Context, dir *workdir.Snapshot[State], cluster openshift.Cluster) error {
+func trustIngress(ctx context.Context, dir *workdir.Snapshot[State], withLock locker, cluster openshift.Cluster) error {
 	authority, err := cluster.IngressCA(ctx)
 	if err != nil {
 		return err
@@ -78,7 +81,7 @@ func trustIngress(ctx context.Context, dir *workdir.Snapshot[State], cluster ope
 		return amended, err
 	}
 	if dir.HasState() {
-		err = reopen(ctx, dir, func(locked *Dir) error {
+		err = withLock(func(locked *Dir) error {
 			state, plan := locked.State, locked.Plan(merge.Refuse)
 			state.IngressCA = pki.Prepend(state.IngressCA, authority)
 			if err := plan.Amend(assets.KubeconfigPath, amend); err != nil {

@@ -2,13 +2,15 @@ package installconfig
 
 import (
 	"net/url"
+	"strings"
 
 	"sigs.k8s.io/yaml"
 )
 
 // Embedded returns the install-config that the cluster keeps in the ConfigMap
 // cluster-config-v1. Operators read it, so it has only fields that OpenShift
-// knows; a ConfigMap is not secret, so it has no credentials.
+// knows; a ConfigMap is not secret, so it has no credentials
+// but those that EmbedsProxyLogin allows.
 func (c *Config) Embedded() ([]byte, error) {
 	public := *c
 	public.PullSecret = ""
@@ -16,7 +18,7 @@ func (c *Config) Embedded() ([]byte, error) {
 	if c.Platform.Local != nil {
 		public.Platform = Platform{None: &None{}}
 	}
-	if c.Proxy != nil {
+	if c.Proxy != nil && !c.EmbedsProxyLogin() {
 		public.Proxy = &Proxy{
 			HTTPProxy:  withoutUser(c.Proxy.HTTPProxy),
 			HTTPSProxy: withoutUser(c.Proxy.HTTPSProxy),
@@ -24,6 +26,13 @@ func (c *Config) Embedded() ([]byte, error) {
 		}
 	}
 	return yaml.Marshal(public)
+}
+
+// EmbedsProxyLogin reports whether the embedded install-config keeps a proxy's password. On the bootstrap
+// node, the cloud credential operator learns its way to the cloud from there alone.
+func (c *Config) EmbedsProxyLogin() bool {
+	return c.Platform.IsCloud() && c.CredentialsMode != CredentialsManual &&
+		c.Proxy != nil && strings.Contains(c.Proxy.HTTPProxy+c.Proxy.HTTPSProxy, "@")
 }
 
 func withoutUser(address string) string {

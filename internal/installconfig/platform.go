@@ -19,6 +19,8 @@ const (
 	PlatformLocal    PlatformName = "local"
 	PlatformNone     PlatformName = "none"
 	PlatformExternal PlatformName = "external"
+	PlatformAWS      PlatformName = "aws"
+	PlatformAzure    PlatformName = "azure"
 )
 
 // Platform says where a cluster's machines come from.
@@ -29,6 +31,10 @@ type Platform struct {
 	None *None `json:"none,omitempty"`
 	// External is like none, on infrastructure whose provider supplies its own cluster components.
 	External *External `json:"external,omitempty"`
+	// AWS runs the cluster on Amazon Web Services.
+	AWS *AWS `json:"aws,omitempty"`
+	// Azure runs the cluster on Microsoft Azure.
+	Azure *Azure `json:"azure,omitempty"`
 }
 
 // Local configures a cluster on this machine.
@@ -58,14 +64,21 @@ func (p Platform) Name() PlatformName {
 		return PlatformNone
 	case p.External != nil:
 		return PlatformExternal
+	case p.AWS != nil:
+		return PlatformAWS
+	case p.Azure != nil:
+		return PlatformAzure
 	default:
 		return ""
 	}
 }
 
+// IsCloud reports whether the platform is a cloud.
+func (p Platform) IsCloud() bool { return p.AWS != nil || p.Azure != nil }
+
 // unsupportedPlatforms are those of openshift-install that Slipway lacks.
 var unsupportedPlatforms = []string{
-	"aws", "azure", "baremetal", "gcp", "ibmcloud", "nutanix", "openstack", "ovirt", "powervc", "powervs", "vsphere",
+	"baremetal", "gcp", "ibmcloud", "nutanix", "openstack", "ovirt", "powervc", "powervs", "vsphere",
 }
 
 const platformFix = "`platform: {local: {}}` runs the cluster on this machine, and `platform: {none: {}}` on machines that you provide"

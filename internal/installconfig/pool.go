@@ -19,12 +19,17 @@ type MachinePool struct {
 	Architecture Architecture `json:"architecture"`
 	// Hyperthreading is Disabled to turn off simultaneous multithreading. The default is Enabled.
 	Hyperthreading Toggle `json:"hyperthreading"`
-	// Platform holds a cloud's settings for these machines. Leave it empty.
+	// Platform holds a cloud's settings for these machines.
 	Platform PoolPlatform `json:"platform"`
 }
 
-// PoolPlatform holds a platform's settings for one pool. No supported platform has any.
-type PoolPlatform struct{}
+// PoolPlatform holds a platform's settings for one pool.
+type PoolPlatform struct {
+	// AWS holds the settings of the pool's instances. They outrank platform.aws.defaultMachinePlatform.
+	AWS *AWSPool `json:"aws,omitempty"`
+	// Azure holds the settings of the pool's virtual machines. They outrank platform.azure.defaultMachinePlatform.
+	Azure *AzurePool `json:"azure,omitempty"`
+}
 
 // ControlPlane is the pool of masters.
 type ControlPlane struct {

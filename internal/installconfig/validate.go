@@ -24,10 +24,13 @@ func (l *loader) validate() {
 	case PlatformLocal:
 		l.checkLocal()
 	case PlatformNone, PlatformExternal:
-		l.checkControlPlane()
-		l.checkMirrors()
-		l.checkCapabilities()
-		l.checkFeatures()
+		l.checkOpenShift()
+	case PlatformAWS:
+		l.checkOpenShift()
+		l.checkAWS()
+	case PlatformAzure:
+		l.checkOpenShift()
+		l.checkAzure()
 	default:
 		l.fail("platform", "is missing", platformFix)
 		return // What the networks must be depends on the platform.
@@ -35,6 +38,13 @@ func (l *loader) validate() {
 	for _, finding := range l.CheckNetworking(l.Networking) {
 		l.fail("networking."+finding.Field, finding.Problem, finding.Fix)
 	}
+}
+
+func (l *loader) checkOpenShift() {
+	l.checkControlPlane()
+	l.checkMirrors()
+	l.checkCapabilities()
+	l.checkFeatures()
 }
 
 func (l *loader) checkAPIVersion() {
@@ -72,17 +82,4 @@ func (l *loader) checkNames() {
 func isDomain(name string) bool {
 	tooLong := func(label string) bool { return len(label) > validation.DNS1123LabelMaxLength }
 	return len(validation.IsDNS1123Subdomain(name)) == 0 && !slices.ContainsFunc(strings.Split(name, "."), tooLong)
-}
-
-// checkCloudFields refuses what only a cloud platform can honour.
-func (l *loader) checkCloudFields() {
-	if l.Publish != PublishExternal {
-		l.fail("publish", string(l.Publish)+" needs a cloud platform", "remove it")
-	}
-	if l.CredentialsMode != "" {
-		l.fail("credentialsMode", "needs a cloud platform", "remove it")
-	}
-	if l.Networking.ClusterNetworkMTU != 0 {
-		l.fail("networking.clusterNetworkMTU", "needs platform aws", "remove it")
-	}
 }

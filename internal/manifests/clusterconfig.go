@@ -28,7 +28,7 @@ func clusterConfig(config *installconfig.Config, network Network) (Manifest, err
 		"kubernetes.io/description": "The install-config as it was at installation. Later changes to the cluster do not show here.",
 	}
 	manifest := configMap(ClusterConfigPath, meta, map[string]string{embeddedKey: string(text)})
-	manifest.Required = true
+	manifest.Required, manifest.Secret = true, config.EmbedsProxyLogin()
 	return manifest, err
 }
 

@@ -36,11 +36,10 @@ func clusterVersion(config *installconfig.Config, clusterID string, payload rele
 	}}
 }
 
-func dns(config *installconfig.Config) Manifest {
-	return Manifest{Path: DNSPath, Required: true, Object: &configv1.DNS{
-		TypeMeta: configType("DNS"), ObjectMeta: singleton,
-		Spec: configv1.DNSSpec{BaseDomain: config.Domain()},
-	}}
+func dns(config *installconfig.Config, cloud Cloud) Manifest {
+	spec := cloud.DNS
+	spec.BaseDomain = config.Domain()
+	return Manifest{Path: DNSPath, Required: true, Object: &configv1.DNS{TypeMeta: configType("DNS"), ObjectMeta: singleton, Spec: spec}}
 }
 
 func featureGate(config *installconfig.Config) Manifest {
@@ -72,7 +71,7 @@ func InternalAPIHost(config *installconfig.Config) string { return "api-int." + 
 // APIURL is the address of the API at one of its names.
 func APIURL(host string) string { return "https://" + host + ":6443" }
 
-func infrastructure(config *installconfig.Config, infraID string, topology configv1.TopologyMode) Manifest {
+func infrastructure(config *installconfig.Config, infraID string, topology configv1.TopologyMode, cloud Cloud) Manifest {
 	spec := configv1.PlatformSpec{Type: configv1.NonePlatformType}
 	status := configv1.PlatformStatus{Type: configv1.NonePlatformType}
 	if external := config.Platform.External; external != nil {
@@ -82,9 +81,14 @@ func infrastructure(config *installconfig.Config, infraID string, topology confi
 			State: cmp.Or(configv1.CloudControllerManagerState(external.CloudControllerManager), configv1.CloudControllerManagerNone),
 		}}
 	}
+	var providerConfig configv1.ConfigMapFileReference
+	if cloud.isSet() {
+		spec, status = cloud.Spec, cloud.Status
+		providerConfig = configv1.ConfigMapFileReference{Name: providerConfigName, Key: providerConfigKey}
+	}
 	return Manifest{Path: InfrastructurePath, Required: true, Object: &configv1.Infrastructure{
 		TypeMeta: configType("Infrastructure"), ObjectMeta: singleton,
-		Spec: configv1.InfrastructureSpec{PlatformSpec: spec},
+		Spec: configv1.InfrastructureSpec{PlatformSpec: spec, CloudConfig: providerConfig},
 		Status: configv1.InfrastructureStatus{
 			InfrastructureName:     infraID,
 			Platform:               status.Type,
@@ -98,15 +102,15 @@ func infrastructure(config *installconfig.Config, infraID string, topology confi
 	}}
 }
 
-func ingress(config *installconfig.Config) Manifest {
+func ingress(config *installconfig.Config, cloud Cloud) Manifest {
 	// A lone master has no load balancer in front of it, so the routers stay where DNS points.
 	placement := configv1.DefaultPlacementWorkers
-	if config.Masters() == 1 && config.Platform.External == nil {
+	if config.Masters() == 1 && config.Platform.External == nil && !cloud.isSet() {
 		placement = configv1.DefaultPlacementControlPlane
 	}
 	return Manifest{Path: "manifests/cluster-ingress-02-config.yml", Object: &configv1.Ingress{
 		TypeMeta: configType("Ingress"), ObjectMeta: singleton,
-		Spec:   configv1.IngressSpec{Domain: "apps." + config.Domain()},
+		Spec:   configv1.IngressSpec{Domain: "apps." + config.Domain(), LoadBalancer: cloud.LoadBalancer},
 		Status: configv1.IngressStatus{DefaultPlacement: placement},
 	}}
 }

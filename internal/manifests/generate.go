@@ -34,6 +34,7 @@ type Input struct {
 	// Pointers holds each pool's pointer config.
 	Pointers map[string]Pointer
 	Derived  Derived
+	Cloud    Cloud
 }
 
 // Installer says what made the manifests, for the cluster's telemetry.
@@ -63,10 +64,10 @@ func Generate(in Input) ([]Manifest, error) {
 	always := []Manifest{
 		embedded,
 		clusterVersion(in.Config, in.ClusterID, in.Release),
-		dns(in.Config),
+		dns(in.Config, in.Cloud),
 		featureGate(in.Config),
-		infrastructure(in.Config, in.InfraID, in.Derived.InfrastructureTopology),
-		ingress(in.Config),
+		infrastructure(in.Config, in.InfraID, in.Derived.InfrastructureTopology, in.Cloud),
+		ingress(in.Config, in.Cloud),
 		network(in.Config),
 		proxy(in.Config, in.Derived.Proxy),
 		scheduler(in.Config),
@@ -75,7 +76,7 @@ func Generate(in Input) ([]Manifest, error) {
 		kubeadmin(in.KubeadminHash),
 	}
 	return slices.Concat(
-		always, certificates, pools,
+		always, certificates, pools, in.Cloud.manifests(),
 		pullSecret(in.Config), trustBundle(in.Config), mirrors(in.Config), networkOperator(in.Config), fencing(in.Config),
 	), nil
 }

@@ -18,16 +18,19 @@ import (
 // Manifest is one object and the file that it goes in.
 type Manifest struct {
 	Path   string
-	Object runtime.Object
+	Object Object
 	// Secret says that only the owner may read the file.
 	Secret bool
 	// Required says that no cluster can boot without the object.
 	Required bool
 }
 
+// Object is a pointer to a struct that embeds metav1.TypeMeta.
+type Object interface{ GetObjectKind() schema.ObjectKind }
+
 var (
 	// meaningfulWhenEmpty lists the fields that stay although they hold nothing.
-	meaningfulWhenEmpty = []string{"spec", "spec.mastersSchedulable", "spec.externalIP.policy"}
+	meaningfulWhenEmpty = []string{"spec", "spec.replicas", "spec.mastersSchedulable", "spec.externalIP.policy"}
 	// verbatim lists the fields whose content is not ours to tidy.
 	verbatim = []string{"data", "spec.config"}
 )

@@ -46,6 +46,7 @@ func proxyStatus(config *installconfig.Config, spec configv1.ProxySpec, network 
 	for _, entry := range config.Networking.MachineNetwork {
 		direct = append(direct, entry.CIDR.String())
 	}
+	direct = append(direct, cloudDirect(config.Platform)...)
 	direct = append(direct, strings.Fields(strings.ReplaceAll(spec.NoProxy, ",", " "))...)
 	if slices.Contains(direct, "*") {
 		direct = []string{"*"}

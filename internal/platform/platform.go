@@ -34,11 +34,17 @@ type Cluster struct {
 	InPlace bool
 	// TokenKey is the text of the user's file at TokenKeyPath, or nil if there is none.
 	TokenKey []byte
+	// Offline keeps Discover from the network and from credentials.
+	Offline bool
+	// BootImages returns the release's CoreOS stream metadata, as JSON. It is for Discover, and quick from the second run on.
+	BootImages func(context.Context) ([]byte, error)
 	Identity
 	// Facts is what Discover returned, in the platform's own format.
 	Facts json.RawMessage
 	// Documents are the effective manifests: ours as the user left them, and the user's own.
 	Documents document.Set
+	// Metadata is what a Cloud returned under that name, or what openshift-install wrote in its place.
+	Metadata json.RawMessage
 	// PKI holds the pairs that all platforms share and those that Certificates asked for.
 	PKI pki.Set
 }

@@ -6,27 +6,28 @@ import (
 	"time"
 
 	"slipway/internal/kube"
+	"slipway/internal/preflight"
 	"slipway/internal/wait"
 )
 
-// Provisioner is a Platform that also makes the machines. Every method may be
-// killed and called again. Apart from Admit and Create, they use only the cluster's
-// identity and facts; the facts are missing when the install directory is lost.
+// Provisioner is a Platform that also makes the machines. Every method may be killed and
+// called again. The first three get the whole cluster. The others get only its identity,
+// facts and metadata, and less than that when the install directory is lost or not ours.
 type Provisioner interface {
-	// Preflight finds what would stop Create on any cluster. It changes nothing.
-	Preflight(ctx context.Context) error
-	// Admit refuses an order that a cluster's existing machines cannot be brought to match. It changes nothing.
+	// Preflight finds what would stop Create. It changes nothing.
+	Preflight(ctx context.Context, cluster Cluster) []preflight.Check
+	// Admit refuses an order that cannot be filled, or that existing machines cannot be brought to match. It changes nothing.
 	Admit(ctx context.Context, order Order) error
 	// Create makes what is missing and starts what is stopped.
-	Create(ctx context.Context, order Order) error
+	Create(ctx context.Context, order Order) (Changes, error)
 	// DestroyBootstrap removes what only the bootstrap needed.
 	DestroyBootstrap(ctx context.Context, cluster Cluster) error
 	// Destroy removes everything.
-	Destroy(ctx context.Context, cluster Cluster) error
+	Destroy(ctx context.Context, removal Removal) (Changes, error)
 	// Machines lists those that the cluster has. It is empty when there is no such cluster.
 	Machines(ctx context.Context, cluster Cluster) ([]Machine, error)
-	// List finds all clusters on the platform.
-	List(ctx context.Context) ([]Listing, error)
+	// List finds all clusters in a region, which is empty where the user named none.
+	List(ctx context.Context, region string) ([]Listing, error)
 }
 
 // Order is what a Provisioner is asked to create.
@@ -40,8 +41,21 @@ type Order struct {
 	Ignition map[string][]byte
 	// Timeout, if not zero, replaces the limit of any wait.
 	Timeout time.Duration
+	// Resumed says that an earlier run may have made some of it.
+	Resumed bool
 	// Bootstrapped forbids bringing back the bootstrap machine.
 	Bootstrapped bool
+	// DryRun asks for the changes without making them.
+	DryRun bool
+}
+
+// Removal is what a Provisioner is asked to destroy.
+type Removal struct {
+	Cluster
+	// DryRun asks for the changes without making them.
+	DryRun bool
+	// Confirm asks the user, and returns an error unless they agree.
+	Confirm func(question string) error
 }
 
 // MachineState says whether a machine is up.
@@ -62,6 +76,16 @@ type Machine struct {
 	State   MachineState `json:"state"`
 	// Reason says why it failed.
 	Reason string `json:"reason,omitempty"`
+
+	// ID is a cloud's own name for it, with which its Node's provider ID ends.
+	ID string `json:"id,omitempty"`
+	// PublicSSH is where its sshd answers from outside the cluster's network, if anywhere.
+	PublicSSH netip.AddrPort `json:"publicSSH,omitzero"`
+	// Zone and Type are spelt as in a Machine's provider spec.
+	Zone string `json:"zone,omitempty"`
+	Type string `json:"type,omitempty"`
+	// Subnet holds each name by which a provider spec may refer to its subnet.
+	Subnet []string `json:"subnet,omitempty"`
 }
 
 // Listing is a cluster that was found on a platform.
@@ -69,9 +93,15 @@ type Listing struct {
 	Name       string `json:"name"`
 	InfraID    string `json:"infraID"`
 	Platform   string `json:"platform"`
+	Region     string `json:"region,omitempty"`
 	Machines   int    `json:"machines"`
 	Running    int    `json:"running"`
 	InstallDir string `json:"installDir,omitempty"`
+}
+
+// Consoles is a Provisioner that keeps what its machines print on their serial consoles.
+type Consoles interface {
+	Console(ctx context.Context, cluster Cluster, machine Machine) ([]byte, error)
 }
 
 // Milestones is a Platform whose clusters are not OpenShift, and so have their own signs of being ready.

@@ -42,6 +42,9 @@ const (
 	DNS      Kind = "dns"
 	TCP      Kind = "tcp"
 	Platform Kind = "platform"
+	// Permission and Quota are a cloud account's.
+	Permission Kind = "permission"
+	Quota      Kind = "quota"
 )
 
 // Status is a check's result.
@@ -55,13 +58,17 @@ const (
 	Unchecked Status = "unchecked"
 )
 
-// OfPlatform reports on a platform that makes its own machines, given what stands in its way.
-func OfPlatform(name string, obstacle error) *Report {
-	check := Check{Kind: Platform, Subject: name, Purpose: "able to make the machines", Status: Passed}
+// Outcome is a check that passes unless something stands in its way.
+func Outcome(kind Kind, subject, purpose string, obstacle error) Check {
 	if obstacle != nil {
-		check.Status, check.Detail = Failed, obstacle.Error()
+		return Check{Kind: kind, Subject: subject, Purpose: purpose, Status: Failed, Detail: obstacle.Error()}
 	}
-	return &Report{From: Vantage{Host: hostName()}, Checks: []Check{check}}
+	return Check{Kind: kind, Subject: subject, Purpose: purpose, Status: Passed}
+}
+
+// OfPlatform reports on a platform that makes its own machines.
+func OfPlatform(checks []Check) *Report {
+	return &Report{From: Vantage{Host: hostName()}, Checks: checks}
 }
 
 // Err counts the failed checks, if there are any.

@@ -10,17 +10,19 @@ import (
 	"runtime"
 	"strings"
 
+	"slipway/internal/platform"
 	"slipway/internal/platform/local/hub"
 	"slipway/internal/platform/local/image"
+	"slipway/internal/preflight"
 )
 
 // Preflight checks that this machine can run nodes.
-func (Platform) Preflight(context.Context) error {
-	if err := checkHost("runc"); err != nil {
-		return err
+func (Platform) Preflight(context.Context, platform.Cluster) []preflight.Check {
+	err := checkHost("runc")
+	if err == nil {
+		_, err = NodeProgram()
 	}
-	_, err := NodeProgram()
-	return err
+	return []preflight.Check{preflight.Outcome(preflight.Platform, "local", "able to make the machines", err)}
 }
 
 // BuildImage builds the node image, unless it is in the cache already.

@@ -26,6 +26,23 @@ func (Platform) Machines(ctx context.Context, cluster platform.Cluster) ([]platf
 	return machines, err
 }
 
+// changes says that an action is taken on each of some nodes.
+func changes(action platform.Action, nodes []string) platform.Changes {
+	all := platform.Changes{}
+	for _, name := range nodes {
+		all = append(all, platform.Change{Action: action, Kind: "node", Name: name})
+	}
+	return all
+}
+
+func namesOf(machines []platform.Machine) []string {
+	var names []string
+	for _, machine := range machines {
+		names = append(names, machine.Name)
+	}
+	return names
+}
+
 // inspect gives the zero Record and no error for a cluster that does not exist.
 func inspect(ctx context.Context, dir hub.Dir) (hub.Record, []platform.Machine, error) {
 	record, err := dir.Load()
@@ -55,7 +72,7 @@ func inspect(ctx context.Context, dir hub.Dir) (hub.Record, []platform.Machine, 
 }
 
 // List finds the clusters in the default home, and what interrupted commands left of others.
-func (Platform) List(ctx context.Context) ([]platform.Listing, error) {
+func (Platform) List(ctx context.Context, _ string) ([]platform.Listing, error) {
 	if err := checkRoot(); err != nil {
 		return nil, err
 	}
@@ -93,10 +110,7 @@ func SSH(ctx context.Context, cluster platform.Cluster, node string) (*ssh.Clien
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, machine := range machines {
-		names = append(names, machine.Name)
-	}
+	names := namesOf(machines)
 	switch i := slices.Index(names, node); {
 	case len(names) == 0:
 		return nil, errors.New(`the cluster has no nodes; "slipway create cluster" makes them`)

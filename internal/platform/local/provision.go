@@ -76,8 +76,27 @@ func bootstrapDone(dir hub.Dir) bool {
 	return err == nil
 }
 
-// Create boots all nodes at once: each waits by itself for what it needs of the others.
-func (Platform) Create(ctx context.Context, order platform.Order) error {
+// Create makes the nodes that are missing, and starts those that are stopped.
+func (p Platform) Create(ctx context.Context, order platform.Order) (platform.Changes, error) {
+	shape, errPlan := planOf(order.Cluster)
+	existing, errMachines := p.Machines(ctx, order.Cluster)
+	if err := errors.Join(errPlan, errMachines); err != nil {
+		return nil, err
+	}
+	var missing []string
+	for _, node := range nodesOf(order, shape) {
+		if !slices.Contains(namesOf(existing), node.Name) {
+			missing = append(missing, node.Name)
+		}
+	}
+	if order.DryRun {
+		return changes(platform.Create, missing), nil
+	}
+	return changes(platform.Create, missing), boot(ctx, order)
+}
+
+// boot starts all nodes at once: each waits by itself for what it needs of the others.
+func boot(ctx context.Context, order platform.Order) error {
 	known, errFacts := factsOf(order.Cluster)
 	record, errRecord := recordOf(order)
 	program, errProgram := NodeProgram()
@@ -144,10 +163,15 @@ func (Platform) DestroyBootstrap(ctx context.Context, cluster platform.Cluster) 
 }
 
 // Destroy removes the cluster's processes, namespaces, mounts, cgroups and disks.
-func (Platform) Destroy(ctx context.Context, cluster platform.Cluster) error {
-	dir, err := dirOf(cluster)
+func (p Platform) Destroy(ctx context.Context, removal platform.Removal) (platform.Changes, error) {
+	dir, err := dirOf(removal.Cluster)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return dir.Destroy(ctx)
+	// A cluster that is too damaged to list can still be removed.
+	machines, err := p.Machines(ctx, removal.Cluster)
+	if !removal.DryRun {
+		err = dir.Destroy(ctx)
+	}
+	return changes(platform.Delete, namesOf(machines)), err
 }

@@ -1,0 +1,146 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"slipway/internal/assets"
+	"slipway/internal/installconfig"
+	"slipway/internal/platform"
+	"slipway/internal/workdir"
+)
+
+// Where names a cluster by its install directory or, when that is lost, by its platform.
+type Where struct {
+	Dir      string
+	Platform installconfig.PlatformName
+	Region   string
+	InfraID  string
+}
+
+// located is a cluster whose machines we can find.
+type located struct {
+	platform.Cluster
+	platform    installconfig.PlatformName
+	provisioner platform.Provisioner
+}
+
+// locate finds a cluster without locking anything.
+func (w Where) locate(ctx context.Context) (located, error) {
+	if w.Platform != "" {
+		return w.locateLost(ctx)
+	}
+	dir, err := workdir.Read[State](ctx, w.Dir)
+	if err != nil {
+		return located{}, err
+	}
+	return locateIn(dir)
+}
+
+// locateIn goes by our state or, without one, by metadata.json, which openshift-install writes too.
+func locateIn(dir *workdir.Snapshot[State]) (found located, err error) {
+	found = located{Cluster: dir.State.cluster(), platform: dir.State.Platform}
+	if !dir.HasState() {
+		path := filepath.Join(dir.Path(), assets.MetadataPath)
+		text, err := readText(path, 1<<20)
+		if errors.Is(err, fs.ErrNotExist) {
+			return found, noCluster(dir.Path())
+		} else if err != nil {
+			return found, err
+		}
+		var metadata assets.Metadata
+		if json.Unmarshal(text, &metadata) != nil || metadata.InfraID == "" {
+			return found, fmt.Errorf("%s does not name a cluster; restore it, or use --platform, --region and --infra-id", path)
+		}
+		found.Identity = platform.Identity{InfraID: metadata.InfraID, ClusterID: metadata.ClusterID}
+		if found.platform, found.Metadata = metadata.Section(); !isCloud(found.platform) {
+			return found, noCluster(dir.Path())
+		}
+	}
+	found.provisioner, err = provisionerOf(found.platform)
+	return found, err
+}
+
+// locateLost accepts only an infra ID that the platform lists, so that a slip cannot name anything else.
+func (w Where) locateLost(ctx context.Context) (located, error) {
+	provisioner, err := provisionerOf(w.Platform)
+	if err != nil {
+		return located{}, err
+	}
+	listings, err := provisioner.List(ctx, w.Region)
+	i := slices.IndexFunc(listings, func(listing platform.Listing) bool { return listing.InfraID == w.InfraID })
+	if i < 0 {
+		return located{}, cmp.Or(err, fmt.Errorf(`the platform %s has no cluster %q; see "slipway list clusters"`, w.Platform, w.InfraID))
+	}
+	return listed(provisioner, listings[i])
+}
+
+// listed is a cluster of which no more is known than its platform lists.
+func listed(provisioner platform.Provisioner, listing platform.Listing) (found located, err error) {
+	found = located{platform: installconfig.PlatformName(listing.Platform), provisioner: provisioner}
+	found.InfraID = listing.InfraID
+	found.Metadata, err = json.Marshal(map[string]string{"region": listing.Region})
+	return found, err
+}
+
+// checkStaysPut refuses a change after which a cluster's resources could no longer be found.
+func checkStaysPut(state State, metadata json.RawMessage) error {
+	if !state.Progress.Live() || state.Metadata == nil {
+		return nil
+	}
+	var before, after map[string]any
+	if err := cmp.Or(json.Unmarshal(state.Metadata, &before), json.Unmarshal(metadata, &after)); err != nil {
+		return err
+	}
+	all := maps.Clone(before)
+	maps.Copy(all, after)
+	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(field string) bool { return reflect.DeepEqual(before[field], after[field]) })
+	if len(changed) == 0 {
+		return nil
+	}
+	return fmt.Errorf(`the cluster %s has resources on %s, so its %s cannot change; undo that, or run "slipway destroy cluster" first`,
+		state.InfraID, state.Platform, strings.Join(changed, " and "))
+}
+
+// checkNotCopy keeps a copy of an install directory from acting on the original's cluster. A directory that was moved may, and so may
+// the copy of a cloud's, since those are passed between machines.
+func checkNotCopy(ctx context.Context, provisioner platform.Provisioner, dir *workdir.Snapshot[State]) error {
+	if !dir.State.Progress.Live() || isCloud(dir.State.Platform) {
+		return nil
+	}
+	listings, _ := provisioner.List(ctx, "") // What cannot be listed has no original to protect.
+	i := slices.IndexFunc(listings, func(listing platform.Listing) bool { return listing.InfraID == dir.State.InfraID })
+	if i < 0 {
+		return nil
+	}
+	original := listings[i].InstallDir
+	here, _ := os.Stat(dir.Path())
+	there, _ := os.Stat(original)
+	if there == nil || os.SameFile(here, there) {
+		return nil
+	}
+	if other, err := workdir.Read[State](ctx, original); err == nil && other.State.Identity == dir.State.Identity {
+		return fmt.Errorf("%q is a copy of %q, whose cluster %s exists; act on it from there, "+
+			"or for a second cluster copy only the install-config and your own manifests", dir.Path(), original, dir.State.InfraID)
+	}
+	return nil
+}
+
+// cluster is what a platform needs to find the machines.
+func (s State) cluster() platform.Cluster {
+	return platform.Cluster{Identity: s.Identity, Facts: s.Facts, Metadata: s.Metadata}
+}
+
+func noCluster(dir string) error {
+	return fmt.Errorf("Slipway has made no cluster from %q; name its install directory with --dir", dir)
+}

@@ -1,0 +1,77 @@
+package install
+
+import (
+	"context"
+	"path/filepath"
+
+	"slipway/internal/assets"
+	"slipway/internal/platform"
+	"slipway/internal/workdir"
+)
+
+// PlanInfrastructure returns what CreateInfrastructure would make. It changes nothing, in the directory or elsewhere.
+func PlanInfrastructure(ctx context.Context, opts ClusterOptions) (platform.Changes, error) {
+	dir, err := workdir.Read[State](ctx, opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	d, err := newDraft(ctx, dir, opts.Options)
+	if err == nil {
+		err = d.build(ctx, assets.Ignition)
+	}
+	if err != nil {
+		return nil, err
+	}
+	order, err := admit(ctx, dir, opts, d.Output)
+	if err != nil {
+		return nil, err
+	}
+	order.DryRun = true
+	changes, err := order.fill(ctx)
+	return append(platform.Changes{}, changes...), err
+}
+
+// order is what a provisioner has agreed to make.
+type order struct {
+	platform.Order
+	provisioner platform.Provisioner
+}
+
+// admit returns an order unless something is known to stand in its way.
+func admit(ctx context.Context, dir *workdir.Snapshot[State], opts ClusterOptions, made *assets.Output) (o order, err error) {
+	var progress Progress
+	if dir.State.InfraID == made.Cluster.InfraID {
+		progress = dir.State.Progress
+	}
+	o.Order = platform.Order{
+		Cluster: made.Cluster, Kubeconfig: opts.path(assets.KubeconfigPath), Ignition: made.Ignition,
+		Timeout: opts.Timeout, Resumed: progress.InfrastructureStarted, Bootstrapped: progress.BootstrapComplete,
+	}
+	if o.InstallDir, err = filepath.Abs(opts.Dir); err != nil {
+		return o, err
+	}
+	if o.provisioner, err = provisionerOf(made.Cluster.Config.Platform.Name()); err != nil || o.handedOver() {
+		return o, err
+	}
+	if err := CheckCanFinish(made.Cluster); err != nil {
+		return o, err
+	}
+	if err := obstacles(o.provisioner.Preflight(ctx, made.Cluster)); err != nil {
+		return o, err
+	}
+	if err := checkNotCopy(ctx, o.provisioner, dir); err != nil {
+		return o, err
+	}
+	return o, o.provisioner.Admit(ctx, o.Order)
+}
+
+// handedOver says that a cloud's resources are the cluster's own affair by now: it may have replaced any master.
+func (o order) handedOver() bool { return o.Bootstrapped && o.Config.Platform.IsCloud() }
+
+func (o order) fill(ctx context.Context) (platform.Changes, error) {
+	if o.handedOver() {
+		return nil, nil
+	}
+	changes, err := o.provisioner.Create(ctx, o.Order)
+	return changes, ExitInfrastructure.Wrap(err)
+}

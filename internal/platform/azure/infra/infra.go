@@ -1,0 +1,5 @@
+// Package infra makes and removes a cluster's resources on Azure.
+package infra
+
+// Provisioner is the half of the platform that has resources.
+type Provisioner struct{}

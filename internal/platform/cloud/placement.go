@@ -1,0 +1,50 @@
+package cloud
+
+import (
+	"fmt"
+
+	"slipway/internal/installconfig"
+)
+
+// Bootstrap is the role of the machine that starts the cluster.
+const Bootstrap = "bootstrap"
+
+// Placement says where a cluster's machines go. Every manifest that names a zone gets it from here.
+type Placement struct {
+	InfraID          string
+	Masters, Workers Pool
+}
+
+// Pool is a number of like machines, and the zones that they take in turn.
+type Pool struct {
+	Replicas int
+	// Zones is never empty. A region without zones has one, named "".
+	Zones []string
+}
+
+// Host is a machine that the installer makes itself.
+type Host struct {
+	Name string
+	// Role is Bootstrap or installconfig.MasterPool.
+	Role string
+	Zone string
+}
+
+// BootstrapName is the name of a cluster's bootstrap machine.
+func BootstrapName(infraID string) string { return infraID + "-" + Bootstrap }
+
+// Hosts lists the bootstrap machine, which shares the first master's zone, and then the masters.
+func (p Placement) Hosts() []Host {
+	hosts := []Host{{Name: BootstrapName(p.InfraID), Role: Bootstrap, Zone: p.Masters.Zones[0]}}
+	for i := range p.Masters.Replicas {
+		hosts = append(hosts, Host{
+			Name: fmt.Sprintf("%s-master-%d", p.InfraID, i), Role: installconfig.MasterPool, Zone: p.Masters.Zones[i%len(p.Masters.Zones)],
+		})
+	}
+	return hosts
+}
+
+// share is how many of the pool's machines its zone number i gets.
+func (p Pool) share(i int) int {
+	return (p.Replicas + len(p.Zones) - 1 - i) / len(p.Zones)
+}
