@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
@@ -21,6 +22,7 @@ type form struct {
 	typed map[string]*string
 	// goingBack suspends validation: the library would otherwise leave a wrong answer, yet stay on its page.
 	goingBack bool
+	offers    *install.Offers
 }
 
 // askInForm fills in the answers on a terminal. Elsewhere they keep their defaults.
@@ -28,7 +30,7 @@ func askInForm(ctx context.Context, answers starter.Answers) error {
 	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil
 	}
-	f := &form{typed: map[string]*string{}}
+	f := &form{typed: map[string]*string{}, offers: install.NewOffers(ctx)}
 	var pages []*huh.Group
 	for _, question := range starter.Questions {
 		f.typed[question.Flag] = new(string)
@@ -54,7 +56,7 @@ func (f *form) platform() starter.Answers {
 }
 
 func (f *form) skips(question starter.Question) bool {
-	return question.NotLocal && f.platform().Local()
+	return !f.platform().Asks(question)
 }
 
 func (f *form) answers() starter.Answers {
@@ -88,10 +90,46 @@ func (f *form) field(question starter.Question) huh.Field {
 	if question.Secret {
 		input.EchoMode(huh.EchoModePassword)
 	}
-	if question.Flag == starter.SSHKey {
+	switch question.Flag {
+	case starter.SSHKey:
 		input.Suggestions(publicKeyFiles())
+	case starter.Region:
+		f.offer(input, question, starter.Platform)
+	case starter.BaseDomain:
+		f.offer(input, question, starter.Platform, starter.Region)
+	case starter.DomainGroup:
+		f.offer(input, question, starter.Platform, starter.Region, starter.BaseDomain)
 	}
 	return input
+}
+
+// offer shows and completes what a cloud has, given some earlier answers. It is asked in the background once the
+// page is reached, and anything may be typed, so a cloud that does not answer holds up nothing.
+func (f *form) offer(input *huh.Input, question starter.Question, given ...string) {
+	bindings := map[string]*string{}
+	for _, flag := range given {
+		bindings[flag] = f.typed[flag]
+	}
+	choices := func() ([]string, error) {
+		answers := starter.Answers{}
+		for flag, typed := range bindings {
+			answers[flag] = strings.TrimSpace(*typed)
+		}
+		return f.offers.For(question, answers)
+	}
+	input.SuggestionsFunc(func() []string {
+		offered, _ := choices() // The description tells of a failure.
+		return offered
+	}, bindings).DescriptionFunc(func() string {
+		switch offered, err := choices(); {
+		case err != nil:
+			return question.Help + "\nCannot list the choices: " + err.Error()
+		case len(offered) > 0:
+			return question.Help + "\nYours are: " + strings.Join(offered, ", ")
+		default:
+			return question.Help
+		}
+	}, bindings)
 }
 
 func publicKeyFiles() []string {

@@ -15,6 +15,7 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/kube"
 	"slipway/internal/platform"
+	"slipway/internal/platform/cloud"
 	"slipway/internal/table"
 	"slipway/internal/wait"
 	"slipway/internal/workdir"
@@ -42,6 +43,8 @@ type APIStatus struct {
 	Bootstrap string `json:"bootstrap,omitempty"`
 	// Ready tells for each node whether it is.
 	Ready map[string]bool `json:"ready,omitempty"`
+	// Misplaced tells of each way in which a cloud's master is not what the cluster takes it for.
+	Misplaced []string `json:"misplaced,omitempty"`
 }
 
 // Phase is the furthest that commands have taken a directory's cluster.
@@ -81,7 +84,7 @@ func ReadStatus(ctx context.Context, path string) (*Status, error) {
 		status.Machines = append(status.Machines, machines...)
 	}
 	if state.Progress.Live() || !ours && state.BootstrapDigest != "" {
-		status.API = askAPI(ctx, filepath.Join(path, assets.KubeconfigPath), state.Progress.BootstrapComplete)
+		status.API = askAPI(ctx, filepath.Join(path, assets.KubeconfigPath), state, status.Machines)
 	}
 	return status, nil
 }
@@ -94,7 +97,7 @@ func readCluster(ctx context.Context, path string) (*workdir.Snapshot[State], er
 	return dir, err
 }
 
-func askAPI(ctx context.Context, kubeconfig string, bootstrapped bool) *APIStatus {
+func askAPI(ctx context.Context, kubeconfig string, state State, machines []platform.Machine) *APIStatus {
 	api, err := kube.Open(kubeconfig)
 	if err != nil {
 		return &APIStatus{Problem: err.Error()}
@@ -106,11 +109,14 @@ func askAPI(ctx context.Context, kubeconfig string, bootstrapped bool) *APIStatu
 		return &APIStatus{URL: api.Server, Problem: err.Error()}
 	}
 	status := &APIStatus{URL: api.Server, Ready: map[string]bool{}}
-	if err := wait.BootstrapComplete(api)(ctx); err != nil && !bootstrapped {
+	if err := wait.BootstrapComplete(api)(ctx); err != nil && !state.Progress.BootstrapComplete {
 		status.Bootstrap = err.Error()
 	}
 	for _, node := range nodes.Items {
 		status.Ready[node.Name] = kube.NodeReady(node)
+	}
+	if speaker, ok := platforms[state.Platform].(cloud.Speaker); ok {
+		status.Misplaced = speaker.Vocabulary().Audit(ctx, api, nodes.Items, machines)
 	}
 	return status
 }
@@ -121,11 +127,7 @@ func (s *Status) String() string {
 		lines = append(lines, s.API.String())
 	}
 	if len(s.Machines) > 0 {
-		rows := []string{"MACHINE\tROLE\tADDRESS\tSTATE"}
-		for _, machine := range s.Machines {
-			rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", machine.Name, machine.Role, machine.Address, machine.State))
-		}
-		lines = append(lines, "", table.Align(rows))
+		lines = append(lines, "", s.machineTable())
 	}
 	for _, machine := range s.Machines {
 		if machine.Reason != "" {
@@ -133,6 +135,21 @@ func (s *Status) String() string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (s *Status) machineTable() string {
+	rows := []string{"MACHINE\tROLE\tADDRESS\tSTATE"}
+	if isCloud(s.Platform) {
+		rows[0] += "\tZONE\tTYPE"
+	}
+	for _, machine := range s.Machines {
+		row := fmt.Sprintf("%s\t%s\t%s\t%s", machine.Name, machine.Role, machine.Address, machine.State)
+		if isCloud(s.Platform) {
+			row += "\t" + machine.Zone + "\t" + machine.Type
+		}
+		rows = append(rows, row)
+	}
+	return table.Align(rows)
 }
 
 func (s *APIStatus) String() string {
@@ -147,5 +164,5 @@ func (s *APIStatus) String() string {
 	if s.Bootstrap != "" {
 		text += "\nBootstrap is not complete: " + s.Bootstrap
 	}
-	return text
+	return strings.Join(append([]string{text}, s.Misplaced...), "\n")
 }

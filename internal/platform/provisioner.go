@@ -77,7 +77,7 @@ type Machine struct {
 	// Reason says why it failed.
 	Reason string `json:"reason,omitempty"`
 
-	// ID is a cloud's own name for it, with which its Node's provider ID ends.
+	// ID is a cloud's own name for it: an instance ID, or a whole resource ID.
 	ID string `json:"id,omitempty"`
 	// PublicSSH is where its sshd answers from outside the cluster's network, if anywhere.
 	PublicSSH netip.AddrPort `json:"publicSSH,omitzero"`

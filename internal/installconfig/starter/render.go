@@ -16,15 +16,20 @@ type file struct {
 	Metadata   struct {
 		Name string `yaml:"name"`
 	} `yaml:"metadata"`
-	BaseDomain   string              `yaml:"baseDomain"`
-	Platform     map[string]struct{} `yaml:"platform"`
-	ControlPlane pool                `yaml:"controlPlane"`
-	Compute      []pool              `yaml:"compute"`
+	BaseDomain   string           `yaml:"baseDomain"`
+	Platform     map[string]cloud `yaml:"platform"`
+	ControlPlane pool             `yaml:"controlPlane"`
+	Compute      []pool           `yaml:"compute"`
 	Networking   struct {
 		MachineNetwork []network `yaml:"machineNetwork"`
 	} `yaml:"networking,omitempty"`
 	PullSecret string `yaml:"pullSecret,omitempty"`
 	SSHKey     string `yaml:"sshKey,omitempty"`
+}
+
+type cloud struct {
+	Region      string `yaml:"region,omitempty"`
+	DomainGroup string `yaml:"baseDomainResourceGroupName,omitempty"`
 }
 
 type pool struct {
@@ -51,7 +56,7 @@ func render(a Answers) ([]byte, error) {
 	f := file{
 		APIVersion:   "v1",
 		BaseDomain:   a[BaseDomain],
-		Platform:     map[string]struct{}{a[Platform]: {}},
+		Platform:     map[string]cloud{a[Platform]: {a[Region], a[DomainGroup]}},
 		ControlPlane: pool{installconfig.MasterPool, count(a[Masters]), a[Architecture]},
 		Compute:      []pool{{installconfig.WorkerPool, count(a[Workers]), a[Architecture]}},
 		PullSecret:   oneLine(a[PullSecret]),

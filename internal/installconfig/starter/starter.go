@@ -17,16 +17,20 @@ import (
 type Answers map[string]string
 
 // Local reports whether the cluster is to run on this machine.
-func (a Answers) Local() bool { return a.platform() == installconfig.PlatformLocal }
+func (a Answers) Local() bool { return a.Platform() == installconfig.PlatformLocal }
 
-func (a Answers) platform() installconfig.PlatformName {
+// Asks reports whether a question applies to the answers' platform.
+func (a Answers) Asks(q Question) bool { return q.Only == nil || slices.Contains(q.Only, a.Platform()) }
+
+// Platform is the one that was chosen, or the default.
+func (a Answers) Platform() installconfig.PlatformName {
 	return cmp.Or(installconfig.PlatformName(a[Platform]), installconfig.PlatformLocal)
 }
 
 // Defaults returns what empty answers stand for on the answers' platform.
 func (a Answers) Defaults() Answers {
-	config := installconfig.Defaults(a.platform())
-	defaults := Answers{Platform: string(a.platform()), Masters: strconv.Itoa(config.Masters()), Workers: strconv.Itoa(config.Workers())}
+	config := installconfig.Defaults(a.Platform())
+	defaults := Answers{Platform: string(a.Platform()), Masters: strconv.Itoa(config.Masters()), Workers: strconv.Itoa(config.Workers())}
 	if a.Local() {
 		// No DNS outside the cluster has to agree with these.
 		defaults[Name], defaults[BaseDomain] = "demo", "example.com"
@@ -41,7 +45,7 @@ func (a Answers) Defaults() Answers {
 func (a Answers) Check(q Question) error {
 	_, findings := a.load()
 	for _, finding := range findings {
-		if q.covers(finding) {
+		if about, found := a.questionOf(finding); found && about.Flag == q.Flag {
 			return errors.New(q.word(finding, q.Title))
 		}
 	}
@@ -54,15 +58,23 @@ func (a Answers) File() ([]byte, error) {
 	var problems []error
 	for _, finding := range findings {
 		problem := finding.String()
-		if i := slices.IndexFunc(Questions, func(q Question) bool { return q.covers(finding) }); i >= 0 {
-			problem = Questions[i].word(finding, "--"+Questions[i].Flag)
+		if q, found := a.questionOf(finding); found {
+			problem = q.word(finding, "--"+q.Flag)
 		}
 		problems = append(problems, errors.New(problem))
 	}
 	return text, errors.Join(problems...)
 }
 
-func (q Question) covers(finding diag.Finding) bool { return strings.HasPrefix(finding.Field, q.field) }
+// questionOf finds the answer that a finding is about. A field's question comes after its parent's.
+func (a Answers) questionOf(finding diag.Finding) (Question, bool) {
+	for _, q := range slices.Backward(Questions) {
+		if strings.HasPrefix(finding.Field, strings.Replace(q.field, "*", string(a.Platform()), 1)) {
+			return q, true
+		}
+	}
+	return Question{}, false
+}
 
 // word speaks of the answer, since the user has not seen the file.
 func (q Question) word(finding diag.Finding, subject string) string {

@@ -22,8 +22,6 @@ type Vocabulary struct {
 	Domain  Fields
 	// SubnetZones finds the zone of each subnet by its name or ID. It is nil where subnets span zones.
 	SubnetZones func(documents document.Set) map[string]Claim
-	// ZoneLabel is the zone label of a Node in one of a region's zones. It is nil where that is the zone's name.
-	ZoneLabel func(region, zone string) string
 }
 
 // Fields are paths, such as placement.availabilityZone. Where there are several, the first that is set counts.
