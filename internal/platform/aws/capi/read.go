@@ -1,0 +1,193 @@
+package capi
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+	"time"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/platform/aws/layout"
+	"slipway/internal/platform/cloud"
+)
+
+// Specs is the infrastructure that the documents describe.
+type Specs struct {
+	// Cluster is nil if the user removed it.
+	Cluster *ClusterSpec
+	// Machines are sorted by name.
+	Machines []Machine
+}
+
+// Machine is one that the installer makes itself.
+type Machine struct {
+	Name      string
+	Bootstrap bool
+	MachineSpec
+}
+
+// Subnet finds one by its ID.
+func (n Network) Subnet(id string) (Subnet, bool) {
+	if i := slices.IndexFunc(n.Subnets, func(subnet Subnet) bool { return subnet.ID == id }); i >= 0 {
+		return n.Subnets[i], true
+	}
+	return Subnet{}, false
+}
+
+// Read finds the specs, and all in them that the provisioner would not or could not act on. That they are absent is no finding.
+func Read(documents document.Set) (specs Specs, findings diag.List) {
+	for i, object := range documents.OfKind(cloud.InfraGroup, ClusterKind) {
+		spec, reading := cloud.ReadSpec[ClusterSpec](object)
+		reading.Require(i == 0, "kind", "is a second "+ClusterKind, "keep only one")
+		checker{reading}.cluster(spec)
+		specs.Cluster, findings = cmp.Or(specs.Cluster, &spec), append(findings, reading.Findings...)
+	}
+	for _, object := range documents.OfKind(cloud.InfraGroup, MachineKind) {
+		spec, reading := cloud.ReadSpec[MachineSpec](object)
+		machine := Machine{Name: object.Name, Bootstrap: spec.Ignition.StorageType == InBucket, MachineSpec: spec}
+		checker{reading}.machine(machine, specs.Cluster)
+		specs.Machines, findings = append(specs.Machines, machine), append(findings, reading.Findings...)
+	}
+	slices.SortFunc(specs.Machines, func(a, b Machine) int { return cmp.Compare(a.Name, b.Name) })
+	return specs, findings
+}
+
+type checker struct{ *cloud.Reading }
+
+func (c checker) present(fields ...string) {
+	for _, field := range fields {
+		c.Require(c.Object.Text(field) != "", field, "is missing", "set it")
+	}
+}
+
+func (c checker) cidr(field string) netip.Prefix {
+	prefix, err := netip.ParsePrefix(c.Object.Text(field))
+	c.Require(err == nil && prefix.Addr().Is4() && prefix == prefix.Masked(), field, "is not an IPv4 range", "write it as 10.0.0.0/16")
+	return prefix
+}
+
+func (c checker) cluster(spec ClusterSpec) {
+	c.present("spec.region", "spec.s3Bucket.name")
+	c.OneOf("spec.bastion.enabled", "", "false")
+	c.Require(spec.ControlPlaneEndpoint.Host == "" && spec.ControlPlaneEndpoint.Port == 0,
+		"spec.controlPlaneEndpoint", "is not acted on, since the cluster's domain gives the API's address", "remove it")
+	lifetime, _ := time.ParseDuration(spec.S3Bucket.PresignedURLDuration)
+	c.Require(lifetime >= time.Minute && lifetime <= 7*24*time.Hour,
+		"spec.s3Bucket.presignedURLDuration", "is not a time between a minute and a week", "write it as 1h")
+	c.network(spec.Network)
+	c.loadBalancer("spec.controlPlaneLoadBalancer", spec.InternalLB, Internal, spec.Network)
+	if spec.ExternalLB != nil {
+		c.loadBalancer("spec.secondaryControlPlaneLoadBalancer", *spec.ExternalLB, InternetFacing, spec.Network)
+	}
+}
+
+func (c checker) network(network Network) {
+	const at = "spec.network."
+	c.Require(len(network.Subnets) > 0, at+"subnets", "is empty", "list the subnets")
+	if network.VPC.ID == "" {
+		c.newSubnets(network, c.cidr(at+"vpc.cidrBlock"))
+	}
+	c.pool(at+"vpc.elasticIpPool", network.VPC.ElasticIPPool)
+	for i := range network.NodePortSources {
+		c.cidr(document.Index(at+"nodePortIngressRuleCidrBlocks", i))
+	}
+	for i, ports := range network.CNI.Rules {
+		c.ports(document.Index(at+"cni.cniIngressRules", i), ports)
+	}
+	c.rules(at+"additionalControlPlaneIngressRules", network.ControlPlaneRules)
+	c.rules(at+"additionalNodeIngressRules", network.NodeRules)
+}
+
+func (c checker) newSubnets(network Network, vpc netip.Prefix) {
+	var taken []netip.Prefix
+	for i, subnet := range network.Subnets {
+		at := document.Index("spec.network.subnets", i)
+		c.present(at+".id", at+".availabilityZone")
+		c.Require(!slices.ContainsFunc(network.Subnets[:i], func(other Subnet) bool { return other.ID == subnet.ID }),
+			at+".id", "is also an earlier subnet's", "give each its own")
+		block := c.cidr(at + ".cidrBlock")
+		c.Require(!vpc.IsValid() || vpc.Contains(block.Addr()) && block.Bits() >= vpc.Bits(), at+".cidrBlock", "is outside the VPC's range", "choose a part of "+vpc.String())
+		c.Require(!slices.ContainsFunc(taken, block.Overlaps), at+".cidrBlock", "overlaps an earlier subnet", "choose a free range")
+		taken = append(taken, block)
+		c.Require(slices.ContainsFunc(network.Subnets, func(other Subnet) bool { return other.IsPublic && other.AvailabilityZone == subnet.AvailabilityZone }),
+			at+".availabilityZone", "has no public subnet to hold its NAT gateway", "add one")
+	}
+}
+
+func (c checker) pool(at string, pool *ElasticIPPool) {
+	if pool != nil {
+		c.present(at + ".publicIpv4Pool")
+		c.OneOf(at+".publicIpv4PoolFallbackOrder", "", AmazonPool, "none")
+	}
+}
+
+func (c checker) ports(at string, ports Ports) {
+	if _, err := strconv.ParseUint(ports.Protocol, 10, 8); err != nil {
+		c.OneOf(at+".protocol", "tcp", "udp", "icmp", "-1")
+	}
+	if ports.Protocol == "tcp" || ports.Protocol == "udp" {
+		c.Require(0 <= ports.FromPort && ports.FromPort <= ports.ToPort && ports.ToPort < 1<<16, at+".toPort", "does not end a range of ports", "make it at least fromPort, and at most 65535")
+	}
+}
+
+func (c checker) rules(list string, rules []IngressRule) {
+	for i, rule := range rules {
+		at := document.Index(list, i)
+		c.ports(at, rule.Ports)
+		c.Require(len(rule.CIDRBlocks)+len(rule.SourceGroupIDs)+len(rule.SourceGroups) > 0, at, "has no source", "add cidrBlocks or sourceSecurityGroupRoles")
+		for j := range rule.CIDRBlocks {
+			c.cidr(document.Index(at+".cidrBlocks", j))
+		}
+		for j, group := range rule.SourceGroups {
+			c.Require(slices.Contains(layout.Groups(), group), document.Index(at+".sourceSecurityGroupRoles", j),
+				"is not one of the cluster's security groups", fmt.Sprint("use one of ", layout.Groups()))
+		}
+	}
+}
+
+func (c checker) loadBalancer(at string, balancer LoadBalancer, scheme string, network Network) {
+	c.present(at + ".name")
+	c.OneOf(at+".loadBalancerType", NLB)
+	c.OneOf(at+".scheme", scheme)
+	c.OneOf(at+".healthCheckProtocol", "HTTPS", "HTTP", "TCP")
+	c.rules(at+".ingressRules", balancer.IngressRules)
+	for i, id := range balancer.Subnets {
+		_, listed := network.Subnet(id)
+		c.Require(listed, document.Index(at+".subnets", i), "is not among spec.network.subnets", "add it there")
+	}
+	ports := []int32{layout.APIPort}
+	for i, listener := range balancer.AdditionalListeners {
+		at := document.Index(at+".additionalListeners", i)
+		c.Require(listener.Port > 0 && listener.Port < 1<<16 && !slices.Contains(ports, listener.Port), at+".port", "is not a free port", "choose another")
+		ports = append(ports, listener.Port)
+		c.OneOf(at+".protocol", "", "TCP")
+		c.OneOf(at+".healthCheck.protocol", "", "HTTPS", "HTTP", "TCP")
+	}
+}
+
+func (c checker) machine(machine Machine, cluster *ClusterSpec) {
+	c.present("spec.instanceType", "spec.iamInstanceProfile", "spec.rootVolume.size")
+	c.OneOf("spec.uncompressedUserData", "true")
+	c.OneOf("spec.ignition.version", IgnitionVersion)
+	c.OneOf("spec.ignition.storageType", InBucket, InUserData)
+	c.OneOf("spec.instanceMetadataOptions.httpTokens", "", "optional", "required")
+	c.OneOf("spec.instanceMetadataOptions.httpEndpoint", "", "enabled")
+	c.OneOf("spec.tenancy", "", "default", "dedicated")
+	c.pool("spec.elasticIpPool", machine.ElasticIPPool)
+	c.Require(machine.ElasticIPPool == nil || machine.Bootstrap && machine.PublicIP, "spec.elasticIpPool", "is only for a bootstrap machine that has publicIP", "remove it")
+	c.Require(machine.RootVolume.DeviceName == "", "spec.rootVolume.deviceName", "is decided by the image", "remove it")
+	for i := range machine.NonRootVolumes {
+		at := document.Index("spec.nonRootVolumes", i)
+		c.present(at+".deviceName", at+".size")
+	}
+	key := machine.Subnet.Key()
+	c.Require(key != "", "spec.subnet", "does not name one subnet", "give its id, or one filter "+NameFilter+" with one value")
+	if cluster != nil {
+		subnet, listed := cluster.Network.Subnet(key)
+		c.Require(listed, "spec.subnet", "is not among the subnets of the "+ClusterKind, "name one of those")
+		c.Require(!listed || subnet.IsPublic || !machine.PublicIP, "spec.publicIP", "needs a public subnet", "make it false, or name one")
+	}
+}
