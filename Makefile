@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build test lint bench bench-local bench-operator
+.PHONY: build test lint docs package bench bench-local bench-operator
 
 # Both programs, side by side in bin/.
 build:
@@ -11,6 +11,15 @@ test:
 
 lint:
 	scripts/lint
+
+# The references in docs/ that come from the code.
+docs:
+	go generate ./internal/schema
+	go run ./tools/manual
+
+# Archives and Debian packages, in dist/.
+package:
+	scripts/package
 
 # Whole commands beside openshift-install: make bench PEER=path/to/openshift-install
 bench: build

@@ -39,3 +39,14 @@ need_conda() {
   fi
   PATH=$prefix/bin:$PATH
 }
+
+# need_go_tool puts NAME at VERSION on PATH: conda-forge's build where that can be had, or else one of PACKAGE.
+need_go_tool() {
+  local name=$1 version=$2 package=$3
+  if command -v micromamba >/dev/null; then
+    need_conda "$name=$version"
+  else
+    GOBIN=$tools/bin go install "$package@v$version"
+    PATH=$tools/bin:$PATH
+  fi
+}

@@ -47,6 +47,9 @@ func Main() int {
 	return int(install.ExitFailure)
 }
 
+// Root is the whole command line, for the tools that document it.
+func Root() *cobra.Command { return (&app{}).root() }
+
 // app holds the global flags.
 type app struct {
 	dir     string
