@@ -71,6 +71,7 @@ func (a *app) root() *cobra.Command {
 		a.waitFor(),
 		a.destroy(),
 		a.status(),
+		a.analyze(),
 		listCommand(),
 		a.ssh(),
 		nodeImageCommand(),
