@@ -4,10 +4,56 @@ package installconfig
 type Azure struct {
 	// Region is where the cluster runs, such as centralus.
 	Region string `json:"region"`
+	// CloudName is AzurePublicCloud (the default) or AzureUSGovernmentCloud.
+	CloudName AzureCloud `json:"cloudName,omitempty"`
+	// BaseDomainResourceGroupName is the resource group of the base domain's public DNS zone.
+	// An Internal cluster needs none.
+	BaseDomainResourceGroupName string `json:"baseDomainResourceGroupName,omitempty"`
+	// ResourceGroupName is an existing resource group to install into. By default one is created.
+	ResourceGroupName string `json:"resourceGroupName,omitempty"`
+
+	// NetworkResourceGroupName is the resource group of virtualNetwork.
+	NetworkResourceGroupName string `json:"networkResourceGroupName,omitempty"`
+	// VirtualNetwork is an existing virtual network to use. By default one is created.
+	VirtualNetwork string `json:"virtualNetwork,omitempty"`
+	// ControlPlaneSubnet is the masters' subnet in virtualNetwork.
+	ControlPlaneSubnet string `json:"controlPlaneSubnet,omitempty"`
+	// ComputeSubnet is the workers' subnet in virtualNetwork.
+	ComputeSubnet string `json:"computeSubnet,omitempty"`
+	// Subnets is the newer form of controlPlaneSubnet and computeSubnet: one entry for each role.
+	Subnets []AzureSubnet `json:"subnets,omitempty"`
+	// OutboundType is how machines reach the internet: through the public Loadbalancer (the default),
+	// through a NAT gateway for the workers, or by the UserDefinedRouting of an existing virtual network.
+	OutboundType AzureOutbound `json:"outboundType,omitempty"`
+
+	// UserTags are put on the cluster's resources: at most 10, in the public cloud only.
+	UserTags map[string]string `json:"userTags,omitempty"`
+	// DefaultMachinePlatform holds the settings that a pool gets unless it has its own.
+	DefaultMachinePlatform *AzurePool `json:"defaultMachinePlatform,omitempty"`
 }
 
-// AzurePool holds the settings of a pool's virtual machines.
-type AzurePool struct{}
+// AzureSubnet is a subnet of an existing virtual network.
+type AzureSubnet struct {
+	// Name is the subnet's name.
+	Name string `json:"name"`
+	// Role is control-plane for the masters, or node for the workers.
+	Role AzureSubnetRole `json:"role"`
+}
 
-// checkAzure completes and checks all that depends on the platform, once the common defaults are set.
-func (l *loader) checkAzure() {}
+// OperatorPublishing says who can reach each endpoint of a Mixed cluster.
+type OperatorPublishing struct {
+	// APIServer is External (the default) or Internal.
+	APIServer Scope `json:"apiserver,omitempty"`
+	// Ingress is External (the default) or Internal.
+	Ingress Scope `json:"ingress,omitempty"`
+}
+
+// PublicAPI reports whether the API can be reached from the internet.
+func (c *Config) PublicAPI() bool { return c.isPublic(c.OperatorPublishingStrategy.APIServer) }
+
+// PublicIngress reports whether the default router can be reached from the internet.
+func (c *Config) PublicIngress() bool { return c.isPublic(c.OperatorPublishingStrategy.Ingress) }
+
+func (c *Config) isPublic(scope Scope) bool {
+	return c.Publish != PublishInternal && scope != ScopeInternal
+}

@@ -40,6 +40,8 @@ type Config struct {
 	Proxy *Proxy `json:"proxy,omitempty"`
 	// Publish says who can reach the API and ingress. The default is External; the rest need a cloud.
 	Publish Publish `json:"publish"`
+	// OperatorPublishingStrategy chooses separately for the API and for ingress. It goes with publish: Mixed, on Azure.
+	OperatorPublishingStrategy OperatorPublishing `json:"operatorPublishingStrategy,omitzero"`
 
 	// PullSecret holds the credentials for image registries, as JSON with an
 	// "auths" object. It is optional on the local platform.

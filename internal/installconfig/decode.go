@@ -134,6 +134,7 @@ func (l *loader) decodeText(text string, target reflect.Value, path string) {
 	if enum, ok := target.Interface().(Enum); ok && text != "" {
 		if text, ok = matchCase(text, enum.Values()...); !ok {
 			l.reject(path, "is not a known value", "use "+oneOf(enum.Values()))
+			l.unknownValues[path] = text
 			return
 		}
 	}

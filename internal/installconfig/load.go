@@ -53,6 +53,8 @@ func Load(data []byte, opts Options) (*Config, diag.List) {
 		opts:       opts,
 		unreadable: map[string]bool{},
 		misplaced:  map[string]bool{},
+
+		unknownValues: map[string]string{},
 	}
 	l.decode(root, reflect.ValueOf(l.Config).Elem(), "")
 	l.normalize()
@@ -106,6 +108,8 @@ type loader struct {
 	// misplaced holds the fields that an unknown one probably stands for. They
 	// are not also reported as missing.
 	misplaced map[string]bool
+	// unknownValues holds the text of the fields that have none of their Enum's values.
+	unknownValues map[string]string
 }
 
 func (l *loader) fail(field, problem, fix string) { l.report(diag.Error, field, problem, fix) }

@@ -27,3 +27,12 @@ func (l *loader) reword(field, problem, fix string) {
 		l.findings[i].Severity, l.findings[i].Problem, l.findings[i].Fix = diag.Error, problem, fix
 	}
 }
+
+// refuseValue names the values of a field that only openshift-install knows, and reports whether it has one.
+func (l *loader) refuseValue(field string, values ...string) bool {
+	value, found := matchCase(l.unknownValues[field], values...)
+	if found {
+		l.reword(field, value+" "+notYet, "choose another, or use openshift-install")
+	}
+	return found
+}

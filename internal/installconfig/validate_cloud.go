@@ -5,6 +5,9 @@ func (l *loader) checkCloudFields() {
 	if l.Networking.ClusterNetworkMTU != 0 && l.Platform.AWS == nil {
 		l.fail("networking.clusterNetworkMTU", "needs platform aws", "remove it")
 	}
+	if l.isSet("operatorPublishingStrategy") && (l.Publish != PublishMixed || l.Platform.Azure == nil) {
+		l.fail("operatorPublishingStrategy", "needs publish Mixed on platform azure", "remove it")
+	}
 	for path, pool := range l.pools() {
 		if pool.Platform.AWS != nil && l.Platform.AWS == nil {
 			l.fail(path+".platform.aws", "needs platform aws", "remove it")

@@ -43,6 +43,8 @@ type Traits struct {
 	RenderHonoursOverrides bool
 	// WasmExtension says whether a MachineConfig can ask for the extension wasm.
 	WasmExtension bool
+	// AzureMarketplace says whether machines on Azure boot a marketplace image, and not a copy of the release's disk.
+	AzureMarketplace bool
 	// KubeletConfig is what the Machine Config Operator takes in a KubeletConfig.
 	KubeletConfig KubeletConfigRules
 }
@@ -78,6 +80,7 @@ var traits = map[Version]Traits{
 		KubeletConfig:          KubeletConfigRules{LowestLogLevel: 1, NumbersAsText: true, SwapReserved: true},
 		KubeletTakesPauseImage: true,
 		IPv6Primary:            true,
+		AzureMarketplace:       true,
 		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
 		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
 	},
@@ -86,6 +89,7 @@ var traits = map[Version]Traits{
 		RenderHonoursOverrides: true,
 		Arbiter:                true,
 		IPv6Primary:            true,
+		AzureMarketplace:       true,
 		TwoNodeFeatureSets:     []configv1.FeatureSet{configv1.Default, configv1.OKD, configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade},
 		OKDFeatureSet:          true,
 		CurrentCapabilities:    configv1.ClusterVersionCapabilitySet4_18,
