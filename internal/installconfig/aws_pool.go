@@ -1,9 +1,6 @@
 package installconfig
 
-import (
-	"cmp"
-	"reflect"
-)
+import "cmp"
 
 // AWSPool holds the settings of a pool's instances.
 type AWSPool struct {
@@ -79,13 +76,10 @@ const awsDefaultPool = "platform.aws.defaultMachinePlatform"
 // from the defaults that need no cloud. Zones, Type and AMIID may still be empty.
 type AWSMachines struct {
 	AWSPool
+	Origin
 	// Role is MasterPool or WorkerPool.
 	Role     string
 	Replicas int
-
-	path string
-	// inherited holds the fields that come from defaultMachinePlatform.
-	inherited map[string]bool
 }
 
 // AWSMachines returns the settings of the masters or of the workers.
@@ -94,36 +88,12 @@ func (c *Config) AWSMachines(role string) AWSMachines {
 	if role == WorkerPool {
 		pool, path = c.Compute[0], "compute[0]"
 	}
-	m := AWSMachines{
-		AWSPool: *cmp.Or(pool.Platform.AWS, &AWSPool{}), Role: role, Replicas: pool.Replicas,
-		path: path + ".platform.aws", inherited: map[string]bool{},
-	}
 	shared := *cmp.Or(c.Platform.AWS.DefaultMachinePlatform, &AWSPool{})
-	if m.IAMRole != "" || m.IAMProfile != "" {
+	if own := pool.Platform.AWS; own != nil && own.IAMRole+own.IAMProfile != "" {
 		shared.IAMRole, shared.IAMProfile = "", "" // They are two ways to say one thing.
 	}
-	m.inherit(reflect.ValueOf(&m.AWSPool).Elem(), reflect.ValueOf(shared), "")
+	m := AWSMachines{Role: role, Replicas: pool.Replicas}
+	m.AWSPool, m.Origin = inherit(PlatformAWS, path, pool.Platform.AWS, &shared)
 	m.RootVolume.Type, m.RootVolume.Size = cmp.Or(m.RootVolume.Type, GP3), cmp.Or(m.RootVolume.Size, 120)
 	return m
-}
-
-func (m *AWSMachines) inherit(own, shared reflect.Value, prefix string) {
-	unset := func(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0 }
-	for name, field := range fields(own.Type()) {
-		switch own, shared := own.FieldByIndex(field.Index), shared.FieldByIndex(field.Index); {
-		case own.Kind() == reflect.Struct:
-			m.inherit(own, shared, prefix+name+".")
-		case unset(own) && !unset(shared):
-			own.Set(shared)
-			m.inherited[prefix+name] = true
-		}
-	}
-}
-
-// Field gives the path at which a setting such as rootVolume.size is written, or else where the pool would have it.
-func (m AWSMachines) Field(name string) string {
-	if m.inherited[name] {
-		return awsDefaultPool + "." + name
-	}
-	return m.path + "." + name
 }

@@ -30,7 +30,7 @@ func (l *loader) checkCloudCapabilities() {
 	for _, needed := range []configv1.ClusterVersionCapability{
 		configv1.ClusterVersionCapabilityCloudControllerManager, configv1.ClusterVersionCapabilityCloudCredential,
 	} {
-		if !l.hasCapability(needed) {
+		if !l.HasCapability(needed) {
 			l.fail("capabilities", "leaves out "+string(needed)+", which a cloud needs", "add it to additionalEnabledCapabilities")
 		}
 	}
@@ -42,10 +42,11 @@ func (l *loader) checkCloudCapabilities() {
 
 // HasMachineAPI reports whether the cluster will know what a Machine is.
 func (c *Config) HasMachineAPI() bool {
-	return c.hasCapability(configv1.ClusterVersionCapabilityMachineAPI)
+	return c.HasCapability(configv1.ClusterVersionCapabilityMachineAPI)
 }
 
-func (c *Config) hasCapability(name configv1.ClusterVersionCapability) bool {
+// HasCapability reports whether the cluster gets an optional component.
+func (c *Config) HasCapability(name configv1.ClusterVersionCapability) bool {
 	chosen := c.Capabilities
 	return chosen == nil || slices.Contains(chosen.AdditionalEnabledCapabilities, string(name)) ||
 		slices.Contains(c.version.Capabilities(chosen.BaselineCapabilitySet), string(name))

@@ -50,10 +50,16 @@ func network(config *installconfig.Config) Manifest {
 	return Manifest{Path: NetworkPath, Required: true, Object: &configv1.Network{TypeMeta: configType("Network"), ObjectMeta: singleton, Spec: spec}}
 }
 
-// networkOperator moves OVNKubernetes' join subnet. The operator fills in the rest of its object from the Network manifest.
+// networkOperator sets OVNKubernetes' join subnet and MTU. The operator fills in the rest of its object from the Network manifest.
 func networkOperator(config *installconfig.Config) []Manifest {
-	subnet, ok := config.Networking.JoinSubnet()
-	if !ok {
+	settings := map[string]any{}
+	if subnet, moved := config.Networking.JoinSubnet(); moved {
+		settings["ipv4"] = map[string]any{"internalJoinSubnet": subnet.String()}
+	}
+	if mtu := config.Networking.ClusterNetworkMTU; mtu != 0 {
+		settings["mtu"] = int64(mtu)
+	}
+	if len(settings) == 0 {
 		return nil
 	}
 	return []Manifest{{Path: "manifests/cluster-network-03-config.yml", Object: &unstructured.Unstructured{Object: map[string]any{
@@ -62,10 +68,7 @@ func networkOperator(config *installconfig.Config) []Manifest {
 		"metadata":   map[string]any{"name": singleton.Name},
 		"spec": map[string]any{
 			"managementState": "Managed",
-			"defaultNetwork": map[string]any{
-				"type":                installconfig.OVNKubernetes,
-				"ovnKubernetesConfig": map[string]any{"ipv4": map[string]any{"internalJoinSubnet": subnet.String()}},
-			},
+			"defaultNetwork":  map[string]any{"type": installconfig.OVNKubernetes, "ovnKubernetesConfig": settings},
 		},
 	}}}}
 }

@@ -1,0 +1,111 @@
+package render
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"slipway/internal/diag"
+	"slipway/internal/installconfig"
+	"slipway/internal/platform"
+	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/aws/layout"
+	"slipway/internal/platform/cloud"
+)
+
+// Discover asks AWS whatever the stored facts do not answer.
+func (Renderer) Discover(ctx context.Context, cluster platform.Cluster) (json.RawMessage, error) {
+	known, err := factsOf(cluster)
+	if err != nil {
+		return nil, err
+	}
+	if region := cluster.Config.Platform.AWS.Region; known.Region != region {
+		known = facts{Region: region, Key: known.Key}
+	}
+	known.Key = currentKey(ctx, cluster, known.Key)
+
+	// The boot images may have to come from a registry, so the two are asked side by side.
+	var inAccount, inImages diag.List
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		inAccount, err = known.ask(ctx, cluster)
+		return account.Explain(err)
+	})
+	group.Go(func() (err error) {
+		inImages, err = known.findImage(ctx, cluster)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if err := slices.Concat(inAccount, inImages).Err(); err != nil {
+		return nil, err
+	}
+	if _, err := networkOf(cluster, known); err != nil {
+		return nil, err
+	}
+	return json.Marshal(known)
+}
+
+func (f *facts) ask(ctx context.Context, cluster platform.Cluster) (diag.List, error) {
+	config := cluster.Config
+	lacksKey := config.CredentialsMode != installconfig.CredentialsManual && f.Key == accessKey{}
+	if !f.pose(config) && !lacksKey {
+		return nil, nil
+	}
+	if cluster.Offline {
+		return nil, platform.ErrOffline
+	}
+	aws, err := account.Open(ctx, f.Region, endpointsOf(config.Platform.AWS))
+	if err != nil {
+		return nil, err
+	}
+	var findings diag.List
+	if lacksKey {
+		f.Key, findings = lastingKey(config, aws.Credentials)
+		f.pose(config)
+	}
+	seen, err := takeSurvey(ctx, aws, config, f)
+	if err != nil {
+		return nil, err
+	}
+	return append(findings, f.settle(config, seen)...), nil
+}
+
+// bootImages is what CoreOS stream metadata lists for one architecture.
+type bootImages struct {
+	Images struct {
+		AWS struct {
+			Regions map[string]struct{ Image string }
+		}
+	}
+}
+
+// findImage chooses the image of the pools that name none.
+func (f *facts) findImage(ctx context.Context, cluster platform.Cluster) (diag.List, error) {
+	f.Image, f.SourceImage = "", nil
+	bare := slices.DeleteFunc(pools(cluster.Config), func(pool installconfig.AWSMachines) bool {
+		return pool.AMIID != "" || pool.Role == installconfig.WorkerPool && !cluster.Config.HasMachineAPI()
+	})
+	if len(bare) == 0 {
+		return nil, nil
+	}
+	listed, err := cloud.BootImages[bootImages](ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	// An image can be copied within a partition only, and the main one's home has them all.
+	const source = "us-east-1"
+	switch regions := listed.Images.AWS.Regions; {
+	case regions[f.Region].Image != "":
+		f.Image = regions[f.Region].Image
+	case regions[source].Image != "" && layout.PartitionOf(f.Region) == layout.PartitionOf(source):
+		f.SourceImage = &layout.Image{ID: regions[source].Image, Region: source}
+	default:
+		return diag.List{cluster.Config.Fault("platform.aws.defaultMachinePlatform.amiID",
+			"is missing, and the release has no boot image that "+f.Region+" can use", "import CoreOS there, and give that image's ID")}, nil
+	}
+	return nil, nil
+}
