@@ -79,7 +79,7 @@ func (l *loader) checkAzureName(field, value string, name azureName) {
 
 func (l *loader) checkOptionalAzureName(field, value string, name azureName) {
 	if value != "" && !matches(name.pattern, value) {
-		l.fail(field, "is not a name that Azure allows", "write "+name.rule)
+		l.fail(field, "is not in a form that Azure takes", "write "+name.rule)
 	}
 }
 

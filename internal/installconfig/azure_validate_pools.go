@@ -3,6 +3,7 @@ package installconfig
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
@@ -75,6 +76,9 @@ func (l *loader) checkAzureImage(m AzureMachines) {
 		l.checkAzureName(m.Field("osImage.offer"), image.Offer, part)
 		l.checkAzureName(m.Field("osImage.sku"), image.SKU, part)
 		l.checkAzureName(m.Field("osImage.version"), image.Version, part)
+		if strings.EqualFold(image.Version, "latest") {
+			l.fail(m.Field("osImage.version"), "would in time be newer than the cluster", `name one that "az vm image list --all" shows`)
+		}
 	}
 }
 
@@ -96,18 +100,18 @@ func (l *loader) checkAzureSecurity(m AzureMachines) {
 	if l.unreadable[path+".securityType"] {
 		return
 	}
-	belongs := func(field string, set bool, to AzureSecurityType) {
+	belongs := func(name string, set bool, to AzureSecurityType) {
 		switch {
 		case set && chosen != to:
-			l.fail(field, "needs settings.securityType "+string(to), "set that, or remove this")
+			l.fail(m.Field(name), "needs settings.securityType "+string(to), "set that, or remove this")
 		case !set && chosen == to:
-			l.fail(field, "is missing, and securityType "+string(to)+" needs it", "add it")
+			l.fail(path+".securityType", string(to)+" needs "+name, "add that")
 		}
 	}
-	belongs(path+".trustedLaunch", m.Settings != nil && m.Settings.TrustedLaunch != nil, AzureTrustedLaunch)
-	belongs(path+".confidentialVM", m.Settings != nil && m.Settings.ConfidentialVM != nil, AzureConfidentialVM)
+	belongs("settings.trustedLaunch", m.Settings != nil && m.Settings.TrustedLaunch != nil, AzureTrustedLaunch)
+	belongs("settings.confidentialVM", m.Settings != nil && m.Settings.ConfidentialVM != nil, AzureConfidentialVM)
 	disk := m.DiskSecurity()
-	belongs(m.Field("osDisk.securityProfile.securityEncryptionType"), disk.SecurityEncryptionType != "", AzureConfidentialVM)
+	belongs("osDisk.securityProfile.securityEncryptionType", disk.SecurityEncryptionType != "", AzureConfidentialVM)
 	if disk.DiskEncryptionSet != nil && disk.SecurityEncryptionType != AzureDiskAndGuestState {
 		l.fail(m.Field("osDisk.securityProfile.diskEncryptionSet"), "needs securityEncryptionType DiskWithVMGuestState", "set that, or remove this")
 	}
