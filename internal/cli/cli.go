@@ -73,6 +73,7 @@ func (a *app) root() *cobra.Command {
 		a.status(),
 		a.analyze(),
 		listCommand(),
+		a.inspect(),
 		a.ssh(),
 		nodeImageCommand(),
 		a.diff(),
