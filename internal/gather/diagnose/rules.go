@@ -132,6 +132,8 @@ func bootRules() []rule {
 		{in: nodeList, text: "node-role.kubernetes.io/master"},
 		{in: bootkube, text: mastersTookOver},
 	}
+	const lookup = "lookup api-int."
+	noAnswer := anyOf("EOF", "no route to host", "i/o timeout", "connection refused", "connection reset")
 	const expired, untrusted = "certificate has expired or is not yet valid", "certificate signed by unknown authority"
 	return []rule{{
 		id: "certificate-expired", summary: "A certificate has expired, or a machine's clock is wrong",
@@ -155,14 +157,18 @@ func bootRules() []rule {
 		signs: []*sign{
 			{in: bootkube, text: "Unable to resolve API_INT_URL", until: anyOf("Successfully resolved API_INT_URL")},
 			{in: bootkube, text: "DNS has no address for api-int.", until: anyOf("resolve-api-int-url: done")},
-			{in: console, text: "lookup api-int.", with: anyOf("no such host", "server misbehaving"), times: 3, until: anyOf(configFetched)},
+			{in: console, text: lookup, times: 3, until: anyOf(configFetched)},
+			{in: nodeJournal, text: lookup, times: 10, lasting: 5 * time.Minute, ongoing: true},
 		},
 		// On some platforms the bootstrap machine asks before its own DNS server is up.
-		refutedBy: append([]*sign{{in: nodeJournal, text: "https://api-int.", without: anyOf("lookup api-int.")}}, joined...),
+		refutedBy: append([]*sign{
+			{in: console | nodeJournal, text: "https://api-int.", with: noAnswer, without: anyOf(lookup), times: 3},
+			{in: console, text: "GET result: Internal Server Error"},
+		}, joined...),
 	}, {
 		id: "config-server", summary: "Masters cannot get their config from port 22623",
 		advice:   "Check that the load balancer and firewalls let them reach that port of the bootstrap machine, and that its config server runs.",
-		yieldsTo: anyOf("certificate-expired", "mixed-assets"),
+		yieldsTo: anyOf("certificate-expired", "mixed-assets", "dns"),
 		// Only masters count: workers are refused until bootstrap is complete.
 		signs: []*sign{
 			{in: console, text: "GET error: ", with: anyOf("/config/master"), until: anyOf(configFetched)},
@@ -176,7 +182,7 @@ func bootRules() []rule {
 		id: "api-load-balancer", summary: "Masters cannot reach the API at api-int",
 		advice: "Check that the load balancer forwards port 6443 to the bootstrap machine and the masters, and that no firewall is in the way.",
 		signs: []*sign{{
-			in: nodeJournal, text: "https://api-int.", with: anyOf("EOF", "no route to host", "i/o timeout", "connection refused", "connection reset"),
+			in: nodeJournal, text: "https://api-int.", with: noAnswer, without: anyOf(lookup),
 			times: 10, lasting: 5 * time.Minute, ongoing: true,
 		}},
 		refutedBy: joined,
@@ -208,11 +214,6 @@ func controlPlaneRules() []rule {
 			{in: nodeJournal, text: "kubelet.service: Failed with result", times: 5, ongoing: true, until: anyOf("Successfully registered node", "Node was previously registered")},
 		},
 	}, {
-		id: "machine-network", summary: "The bootstrap machine has no address in the machine network",
-		advice:    "etcd may be using the wrong one. Make networking.machineNetwork in the install-config cover the machines' addresses, and install again.",
-		signs:     []*sign{{in: bootkube, text: "couldn't detect the bootstrap IP automatically"}},
-		refutedBy: []*sign{finished},
-	}, {
 		id: "etcd-quorum", summary: "etcd has no quorum",
 		advice: "More than half of its members must run, and reach each other on port 2380. Read etcd's log on each master, starting with those that are not quoted here.",
 		signs: []*sign{{
@@ -238,9 +239,15 @@ func controlPlaneRules() []rule {
 		id: "pod-network", summary: "The pod network does not start",
 		advice: "Look at the pods in openshift-network-operator and openshift-ovn-kubernetes, or those of your own network plugin.",
 		signs: []*sign{{
-			in: nodeJournal, text: "No CNI configuration file", times: 10, lasting: 10 * time.Minute, ongoing: true,
+			// CRI-O's "No" before this has lost its capital in later releases.
+			in: nodeJournal, text: " CNI configuration file in ", times: 10, lasting: 10 * time.Minute, ongoing: true,
 			until: anyOf(`event="NodeReady"`, "it just became ready"),
 		}},
+	}, {
+		id: "machine-network", summary: "The bootstrap machine has no address in the machine network",
+		advice:    "etcd may be using the wrong one. Make networking.machineNetwork in the install-config cover the machines' addresses, and install again.",
+		signs:     []*sign{{in: bootkube, text: "couldn't detect the bootstrap IP automatically"}},
+		refutedBy: []*sign{finished},
 	}, {
 		id: "masters-missing", summary: "Masters have not joined the cluster, or do not run its control plane",
 		advice: "Check that each one is powered on and has booted from master.ign. Its console shows how far it got.",
