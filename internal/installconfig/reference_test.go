@@ -3,6 +3,7 @@ package installconfig
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,9 +41,7 @@ func TestReferenceVerdicts(t *testing.T) {
 		config, findings := Load([]byte(readReference(t, "configs", name+".yaml")), referenceOptions)
 		holds := true
 		switch {
-		case strings.Contains(name, "aws-") || strings.Contains(name, "azure-"):
-			holds = refusesPlatform(findings)
-		case must == "accept":
+		case must == "accept", testutil.OnlyTheCloudShows(name):
 			holds = config != nil && len(findings) == 0
 		case must == "reject":
 			holds = config == nil && (field == "-" || strings.Contains(findings.Error(), field))
@@ -58,9 +57,9 @@ func TestPublicInstallConfigs(t *testing.T) {
 		name, must, because := row[0], row[1], row[2]
 		text := readReference(t, "public", "install-configs", name)
 		config, findings := Load([]byte(text), referenceOptions)
-		switch {
-		case !strings.HasPrefix(name, "none-"):
-			if !refusesPlatform(findings) && must != "reject" {
+		switch platform, _, _ := strings.Cut(name, "-"); {
+		case slices.Contains(unsupportedPlatforms, platform):
+			if !refusesPlatform(findings) {
 				t.Errorf("%s: got %v", name, findings)
 			}
 		case (config != nil) != (must == "accept"):

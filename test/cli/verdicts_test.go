@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -47,16 +48,22 @@ func (u *user) expectVerdict(verdict, cause string) {
 	}
 }
 
+func onCloud(name string) bool {
+	words := strings.Split(name, "-")
+	return slices.Contains(words, "aws") || slices.Contains(words, "azure")
+}
+
 func TestFaultyInstallConfigsGetTheirVerdicts(t *testing.T) {
 	for _, row := range referenceRows(t, "configs", "verdicts.tsv") {
 		name, verdict, field := row[0], row[1], strings.TrimPrefix(row[2], "-")
-		if words := strings.Split(name, "-"); slices.Contains(words, "aws") || slices.Contains(words, "azure") {
-			continue
-		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := offlineUser(t, "")
 			u.write("install-config.yaml", readReference(t, "configs", name+".yaml"))
+			if testutil.OnlyTheCloudShows(name) || verdict == "accept" && onCloud(name) {
+				u.run(0, "validate"+at419) // The rest is for the tests that have a cloud.
+				return
+			}
 			u.expectVerdict(verdict, field)
 		})
 	}
@@ -79,6 +86,29 @@ func TestPublicInstallConfigsGetTheirVerdicts(t *testing.T) {
 			}
 			u.run(0, "create ignition-configs"+at419)
 			expectOneCluster(t, u.dir)
+		})
+	}
+}
+
+// These name subnets and domains of their authors' accounts, so only a refusal can be followed through to create.
+func TestPublicCloudInstallConfigsGetTheirVerdicts(t *testing.T) {
+	causes := map[string]string{"OpenShiftSDN;": "OpenShiftSDN", "the": "quote", "platform": "not supported yet"}
+	for _, row := range referenceRows(t, "public", "install-configs", "index.tsv") {
+		name, verdict, because := row[0], row[1], row[2]
+		if !onCloud(name) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := offlineUser(t, readReference(t, "public", "install-configs", name))
+			if word := strings.Fields(because)[0]; verdict == "reject" {
+				u.expectVerdict(verdict, cmp.Or(causes[word], word))
+				if !strings.Contains(because, "fine once that reads OVNKubernetes") {
+					return
+				}
+				u.replace("install-config.yaml", "networkType: OpenShiftSDN", "networkType: OVNKubernetes")
+			}
+			u.run(0, "validate"+at419)
 		})
 	}
 }
