@@ -22,8 +22,6 @@ type Cloud interface {
 
 	// Behave changes how the stand-in answers from now on.
 	Behave(Behaviour)
-	// Snapshot returns a function that puts everything back as it is now, any number of times.
-	Snapshot() (restore func())
 
 	// Inventory describes everything in the account, whatever its tags, in one sorted line each. It is read without
 	// the product's code. It leaves out what the cloud picks by chance, such as IDs and addresses, so that two
