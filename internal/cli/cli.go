@@ -69,6 +69,7 @@ func (a *app) root() *cobra.Command {
 		),
 		a.preflight(),
 		a.waitFor(),
+		a.gather(),
 		a.destroy(),
 		a.status(),
 		a.analyze(),

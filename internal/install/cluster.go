@@ -108,6 +108,7 @@ func (c *creation) awaitBootstrap(ctx context.Context) error {
 		return nil
 	}
 	if err := bootstrapComplete.await(ctx, &c.dir.Snapshot, c.opts.Timeout); err != nil {
+		explainBootstrap(ctx, &c.dir.Snapshot, err)
 		return err
 	}
 	return advance(c.dir, func(p *Progress) { p.BootstrapComplete = true })

@@ -37,7 +37,7 @@ func WaitForBootstrap(ctx context.Context, path string, timeout time.Duration) e
 		return err
 	}
 	if err := bootstrapComplete.await(ctx, dir, timeout); err != nil {
-		return err
+		return adviseGathering(ctx, dir, err)
 	}
 	note(ctx, dir, func(p *Progress) { p.BootstrapComplete = true })
 	slog.Info("Bootstrap is complete. It is now safe to remove the bootstrap machine.")

@@ -1,0 +1,214 @@
+package gather
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"slipway/internal/gather/remote"
+	"slipway/internal/platform"
+)
+
+// The roles of machines.
+const (
+	bootstrapRole = "bootstrap"
+	masterRole    = "master"
+)
+
+// host is a machine that is being logged in to.
+type host struct {
+	// dir is its place in the bundle, and its name in messages.
+	dir string
+	// settled is closed when the login has ended. If that succeeded, the rest is set.
+	settled chan struct{}
+	client  *ssh.Client
+	shell   *remote.Shell
+}
+
+var errHostDown = errors.New("the host cannot be reached")
+
+// await returns once the host has been logged in to.
+func (h *host) await(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-h.settled:
+	}
+	if h.client == nil {
+		return errHostDown
+	}
+	return nil
+}
+
+// dial opens a connection from the host.
+func (h *host) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if err := h.await(ctx); err != nil {
+		return nil, err
+	}
+	return h.client.DialContext(ctx, network, address)
+}
+
+// fleet holds the hosts that may run an API server. Either part may be nil.
+type fleet struct {
+	bootstrap *host
+	masters   []*host
+}
+
+type login func(context.Context) (*ssh.Client, error)
+
+// visitHosts starts collecting from the hosts that the user or the platform names.
+func (r *run) visitHosts(ctx context.Context, machines func() []platform.Machine) fleet {
+	if r.Bootstrap.IsZero() && len(r.Masters) == 0 {
+		if r.Platform.LocalLogin != nil {
+			return r.visitLocal(ctx, machines())
+		}
+		return r.visitCloud(ctx, machines())
+	}
+	var hosts fleet
+	if !r.Bootstrap.IsZero() {
+		hosts.bootstrap = r.visit(ctx, bootstrapRole, openShiftBootstrap(), r.directly(r.Bootstrap))
+	}
+	for _, address := range r.Masters {
+		hosts.masters = append(hosts.masters, r.visitMaster(ctx, hosts.bootstrap, address, address))
+	}
+	return hosts
+}
+
+func (r *run) visitCloud(ctx context.Context, machines []platform.Machine) (hosts fleet) {
+	for _, machine := range machines {
+		if address := outsideAddress(machine); machine.Role == bootstrapRole && hosts.bootstrap == nil && !address.IsZero() {
+			hosts.bootstrap = r.visit(ctx, bootstrapRole, openShiftBootstrap(), r.directly(address))
+		}
+	}
+	for _, machine := range machines {
+		if machine.Role == masterRole && machine.Address.IsValid() {
+			hosts.masters = append(hosts.masters, r.visitMaster(ctx, hosts.bootstrap, remote.AddressOf(machine.Address), outsideAddress(machine)))
+		}
+	}
+	return hosts
+}
+
+// outsideAddress falls back on the private address, which a VPN or a machine in the same network can reach.
+func outsideAddress(machine platform.Machine) remote.Address {
+	if machine.PublicSSH.IsValid() {
+		return remote.AddressAt(machine.PublicSSH)
+	}
+	return remote.AddressOf(machine.Address)
+}
+
+func (r *run) visitLocal(ctx context.Context, machines []platform.Machine) (hosts fleet) {
+	for _, machine := range machines {
+		enter := r.bounded(func(ctx context.Context) (*ssh.Client, error) { return r.Platform.LocalLogin(ctx, machine.Name) })
+		switch machine.Role {
+		case bootstrapRole:
+			hosts.bootstrap = r.visit(ctx, bootstrapRole, localBootstrap(), enter)
+		case masterRole:
+			dir := "control-plane/" + machine.Name
+			hosts.masters = append(hosts.masters, r.visit(ctx, dir, localNode(dir, localControlPlane...), enter))
+		default:
+			dir := "workers/" + machine.Name
+			r.visit(ctx, dir, localNode(dir), enter)
+		}
+	}
+	return hosts
+}
+
+// visitMaster takes the master's address as the bootstrap host sees it, and as we do.
+func (r *run) visitMaster(ctx context.Context, bootstrap *host, inside, outside remote.Address) *host {
+	dir, enter := "control-plane/"+inside.String(), r.directly(outside)
+	if bootstrap != nil {
+		enter = r.preferably(r.through(bootstrap, inside), enter)
+	}
+	return r.visit(ctx, dir, openShiftMaster(dir), enter)
+}
+
+// visit logs in to a host and collects from it, in the background. The connection lasts as long as the context.
+func (r *run) visit(ctx context.Context, dir string, sources []source, enter login) *host {
+	h := &host{dir: dir, settled: make(chan struct{})}
+	r.tasks.Go(func() {
+		defer r.ledger.begin(dir)()
+		client, err := enter(ctx)
+		if err != nil {
+			close(h.settled)
+			r.note(Unreachable, dir, err)
+			return
+		}
+		context.AfterFunc(ctx, func() { client.Close() })
+		h.client, h.shell = client, remote.NewShell(client)
+		close(h.settled)
+		r.ledger.update(func(l *ledger) { l.Reached = append(l.Reached, dir) })
+		slog.Info(fmt.Sprintf("Gathering from %s.", dir))
+		r.collectAll(ctx, h.shell, sources)
+	})
+	return h
+}
+
+func (r *run) bounded(enter login) login {
+	return func(ctx context.Context) (*ssh.Client, error) {
+		ctx, cancel := within(ctx, r.Limits.Connect)
+		defer cancel()
+		client, err := enter(ctx)
+		return client, explain(ctx, err)
+	}
+}
+
+func (r *run) directly(address remote.Address) login {
+	return r.bounded(func(ctx context.Context) (*ssh.Client, error) {
+		return r.Login.To(ctx, address, new(net.Dialer).DialContext)
+	})
+}
+
+// through uses a jump host, which carries the connection and sees neither keys nor logs.
+func (r *run) through(jump *host, address remote.Address) login {
+	return func(ctx context.Context) (*ssh.Client, error) {
+		if err := jump.await(ctx); err != nil {
+			return nil, err
+		}
+		return r.bounded(func(ctx context.Context) (*ssh.Client, error) { return r.Login.To(ctx, address, jump.dial) })(ctx)
+	}
+}
+
+// preferably gives the jump host a head start, so that one which hangs costs the masters little.
+func (r *run) preferably(jumping, direct login) login {
+	return func(ctx context.Context) (*ssh.Client, error) {
+		failed := make(chan struct{})
+		client, errs := first(ctx, func(loser *ssh.Client) { loser.Close() },
+			func(ctx context.Context) (*ssh.Client, error) {
+				client, err := jumping(ctx)
+				if err != nil {
+					close(failed)
+				}
+				return client, err
+			},
+			func(ctx context.Context) (*ssh.Client, error) {
+				select {
+				case <-ctx.Done():
+					return nil, context.Cause(ctx)
+				case <-failed:
+				case <-time.After(r.Limits.Connect / 5):
+				}
+				return direct(ctx)
+			})
+		if errs == nil {
+			return client, nil
+		}
+		return nil, bestReason(errs[0], errs[1])
+	}
+}
+
+// bestReason prefers what a master said itself to a failure to get that far.
+func bestReason(jumping, direct error) error {
+	switch {
+	case errors.Is(jumping, remote.ErrNoKey), errors.Is(jumping, remote.ErrHostKey):
+		return jumping
+	case errors.Is(direct, remote.ErrNoKey), errors.Is(direct, remote.ErrHostKey), errors.Is(jumping, errHostDown):
+		return direct
+	default:
+		return fmt.Errorf("through the bootstrap host: %w; directly: %w", jumping, direct)
+	}
+}

@@ -1,0 +1,119 @@
+package gather
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+)
+
+const progressInterval = 5 * time.Second
+
+// GapKind says how much is lacking.
+type GapKind string
+
+// The kinds of gap. Each begins its line in gather.log.
+const (
+	Unreachable GapKind = "unreachable"
+	Missing     GapKind = "missing"
+	Incomplete  GapKind = "incomplete"
+)
+
+// Gap is a host, directory or file that the bundle lacks.
+type Gap struct {
+	Kind   GapKind `json:"kind"`
+	Path   string  `json:"path"`
+	Reason string  `json:"reason"`
+}
+
+// note records a gap, unless err is nil.
+func (r *run) note(kind GapKind, path string, err error) {
+	if err == nil {
+		return
+	}
+	gap := Gap{kind, r.printable(path), r.printable(err.Error())}
+	if kind == Unreachable {
+		slog.Warn(fmt.Sprintf("Cannot reach %s: %s.", gap.Path, gap.Reason))
+	} else {
+		slog.Debug(fmt.Sprintf("%s is %s: %s.", gap.Path, kind, gap.Reason))
+	}
+	r.ledger.update(func(l *ledger) { l.Gaps = append(l.Gaps, gap) })
+}
+
+// printable makes one safe line of text that came from a machine.
+func (r *run) printable(text string) string {
+	return strings.Join(strings.FieldsFunc(r.redactor.String(text), func(c rune) bool { return !unicode.IsPrint(c) }), " ")
+}
+
+// ledger keeps account of a run, for its progress, its gather.log and its result.
+type ledger struct {
+	mu sync.Mutex
+	Result
+	bytes int64
+	// busy lists what is being waited for, and down the machines that the platform says are not running.
+	busy, down []string
+}
+
+func (l *ledger) update(change func(*ledger)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	change(l)
+}
+
+func (l *ledger) stored(size int64) {
+	l.update(func(l *ledger) { l.Files, l.bytes = l.Files+1, l.bytes+size })
+}
+
+// begin lists something as being waited for, until the function that it returns is called.
+func (l *ledger) begin(what string) (end func()) {
+	l.update(func(l *ledger) { l.busy = append(l.busy, what) })
+	return func() {
+		l.update(func(l *ledger) { l.busy = slices.DeleteFunc(l.busy, func(other string) bool { return other == what }) })
+	}
+}
+
+func (l *ledger) showProgress(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(progressInterval):
+		}
+		l.update(func(l *ledger) {
+			if len(l.busy) > 0 {
+				slog.Info(fmt.Sprintf("Gathered %d files (%.1f MiB) so far; waiting for %s.",
+					l.Files, float64(l.bytes)/(1<<20), strings.Join(slices.Sorted(slices.Values(l.busy)), ", ")))
+			}
+		})
+	}
+}
+
+func (l *ledger) result(bundle string) (result Result) {
+	l.update(func(l *ledger) {
+		result = Result{bundle, l.Files, append([]string{}, l.Reached...), l.Consoles, append([]Gap{}, l.Gaps...)}
+	})
+	slices.Sort(result.Reached)
+	slices.SortFunc(result.Gaps, func(a, b Gap) int { return cmp.Compare(a.Path, b.Path) })
+	return result
+}
+
+// text is gather.log. The rules in package diagnose read it.
+func (l *ledger) text() string {
+	var log strings.Builder
+	result := l.result("")
+	for _, host := range result.Reached {
+		fmt.Fprintf(&log, "reached: %s\n", host)
+	}
+	for _, machine := range l.down {
+		fmt.Fprintf(&log, "machine: %s\n", machine)
+	}
+	for _, gap := range result.Gaps {
+		fmt.Fprintf(&log, "%s: %s: %s\n", gap.Kind, gap.Path, gap.Reason)
+	}
+	return log.String()
+}

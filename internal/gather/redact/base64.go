@@ -1,0 +1,105 @@
+package redact
+
+import (
+	"bytes"
+	"encoding/base64"
+	"slices"
+	"strings"
+)
+
+const (
+	// shortestRun is the least base64 that is worth decoding. In less, known values are found by their fragments.
+	shortestRun = 24
+	// fragmentSize is small enough that a line of wrapped base64 holds whole fragments.
+	fragmentSize = 16
+	// narrowestWrap is less than the widths at which programs wrap base64.
+	narrowestWrap = 60
+)
+
+// inBase64 covers both the standard alphabet and the one for URLs.
+func inBase64(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '/' <= c && c <= '9' || c == '+' || c == '-' || c == '_'
+}
+
+// runAround widens a place to all the base64 that touches it, looking no further than limit each way.
+func runAround(text []byte, at, limit int) span {
+	run := span{at, at}
+	for run.start > max(0, at-limit) && inBase64(text[run.start-1]) {
+		run.start--
+	}
+	for run.end < min(len(text), at+limit) && inBase64(text[run.end]) {
+		run.end++
+	}
+	return run
+}
+
+// findInBase64 returns the runs of base64 that hold a secret.
+func findInBase64(text []byte, inside func([]byte) []span) (spans []span) {
+	for at := shortestRun - 1; at < len(text); at += shortestRun {
+		run := runAround(text, at, len(text))
+		if size := run.end - run.start; size >= shortestRun && size <= reach && holdsSecret(text[run.start:run.end], inside) {
+			run.end = unwrap(text, run)
+			spans = append(spans, run)
+		}
+		at = run.end
+	}
+	return spans
+}
+
+// holdsSecret decodes a run from each of four places, since other text may be stuck to its front.
+func holdsSecret(run []byte, inside func([]byte) []span) bool {
+	// Paths, names and digests are the common runs, and have no capitals.
+	if !slices.ContainsFunc(run, func(c byte) bool { return 'A' <= c && c <= 'Z' }) {
+		return false
+	}
+	standard := bytes.ReplaceAll(bytes.ReplaceAll(run, []byte("-"), []byte("+")), []byte("_"), []byte("/"))
+	decoded := make([]byte, len(run))
+	for skip := range 4 {
+		n, _ := base64.RawStdEncoding.Decode(decoded, standard[skip:]) // At worst, one character is left over.
+		if len(inside(decoded[:n])) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// unwrap returns the end of the base64 that goes on from a run in the lines below, each perhaps behind a log's prefix.
+func unwrap(text []byte, run span) int {
+	for limit := run.end + reach; run.end-run.start >= narrowestWrap && run.end < min(limit, len(text)) && text[run.end] == '\n'; {
+		line := bytes.TrimRight(text[:lineEnd(text, run.end+1)], "=")
+		run = runAround(line, len(line), reach)
+	}
+	return run.end
+}
+
+// addValue adds a known value, as it is and in base64.
+func addValue(x *index, value string) {
+	for _, form := range slices.Compact([]string{value, strings.ReplaceAll(value, " ", "+")}) {
+		x.add(form, literal(form))
+	}
+	for _, fragment := range base64Fragments(value) {
+		exact := literal(fragment)
+		x.add(fragment, func(text []byte, at int) (span, bool) {
+			if _, ok := exact(text, at); !ok {
+				return span{}, false
+			}
+			return runAround(text, at, reach), true
+		})
+	}
+}
+
+// base64Fragments cuts up the characters that a value alone decides, at each of the three alignments.
+func base64Fragments(value string) (fragments []string) {
+	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		for before := range 3 {
+			text := encoding.EncodeToString(append(make([]byte, before), value...))
+			text = text[(before*8+5)/6 : (before+len(value))*8/6]
+			for end := len(text); end > 0; end -= fragmentSize {
+				start := max(0, end-fragmentSize)
+				fragments = append(fragments, text[start:min(len(text), start+fragmentSize)])
+			}
+		}
+	}
+	slices.Sort(fragments)
+	return slices.Compact(fragments)
+}

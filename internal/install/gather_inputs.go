@@ -1,0 +1,122 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"slipway/internal/assets"
+	"slipway/internal/gather/redact"
+	"slipway/internal/gather/remote"
+	"slipway/internal/workdir"
+)
+
+// What openshift-install keeps in an install directory. The log is ours too.
+const (
+	foreignState     = ".openshift_install_state.json"
+	foreignResources = ".clusterapi_output"
+	installerLog     = ".openshift_install.log"
+)
+
+const (
+	// largestInput bounds a file that is read for its secrets, and logTail what is taken of the installer's log.
+	largestInput = 256 << 20
+	logTail      = 16 << 20
+)
+
+// bootstrapKeyName is that of the generated SSH key among the pairs of a cluster.
+const bootstrapKeyName = "bootstrap-ssh"
+
+// generatedKey is the private key that the bootstrap machine trusts, if the directory has it.
+func generatedKey(dir *workdir.Snapshot[State]) []byte {
+	if dir.HasState() {
+		return dir.State.Secrets.PKI[bootstrapKeyName].Key
+	}
+	var state struct {
+		Pair struct{ Priv []byte } `json:"*tls.BootstrapSSHKeyPair"`
+	}
+	text, _ := readText(filepath.Join(dir.Path(), foreignState), largestInput)
+	_ = json.Unmarshal(text, &state) // Without this key, the user's are tried.
+	return state.Pair.Priv
+}
+
+// hostKeysOf keeps a record for each cluster, since the next one from this directory may have the same addresses.
+func hostKeysOf(dir *workdir.Snapshot[State]) remote.HostKeys {
+	metadata := assets.Metadata{InfraID: dir.State.InfraID}
+	if !dir.HasState() {
+		text, _ := readText(filepath.Join(dir.Path(), assets.MetadataPath), largestInput)
+		_ = json.Unmarshal(text, &metadata) // A directory that names no cluster has one record.
+	}
+	return remote.HostKeys(filepath.Join(dir.Path(), strings.TrimSuffix(".known_hosts-"+url.PathEscape(metadata.InfraID), "-")))
+}
+
+// knownSecrets reads every file that may hold one of the cluster's. Any may be absent: people move and delete them.
+func knownSecrets(dir *workdir.Snapshot[State]) (known redact.Known) {
+	state, _ := json.Marshal(dir.State) // It was read as JSON.
+	known.Learn(state)
+	known.Add(dir.State.Secrets.Kubeadmin.Effective)
+	for _, pattern := range []string{"install-config.yaml*", "*.ign", "manifests/*", "openshift/*", "auth/*", "tls/*", foreignState, foreignResources + "/*"} {
+		for _, name := range filesIn(dir.Path(), pattern) {
+			text, _ := readText(filepath.Join(dir.Path(), name), largestInput)
+			if known.Learn(text); name == assets.KubeadminPasswordPath {
+				known.Add(string(text))
+			}
+		}
+	}
+	return known
+}
+
+func filesIn(dir, pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), pattern) // Only a bad pattern fails.
+	return slices.DeleteFunc(names, func(name string) bool {
+		info, err := os.Stat(filepath.Join(dir, name))
+		return err != nil || !info.Mode().IsRegular()
+	})
+}
+
+// ownFiles are what the install directory adds to a bundle.
+func ownFiles(dir string, failure error) map[string]func() (io.ReadCloser, error) {
+	files := map[string]func() (io.ReadCloser, error){
+		"installer.log": func() (io.ReadCloser, error) {
+			text, err := lastLines(filepath.Join(dir, installerLog), logTail)
+			if failure != nil {
+				text = fmt.Appendf(text, "time=%q level=error msg=%q\n", time.Now().Format(time.RFC3339), failure)
+			}
+			return io.NopCloser(bytes.NewReader(text)), err
+		},
+	}
+	for _, name := range filesIn(dir, foreignResources+"/*.yaml") {
+		files["clusterapi/"+filepath.Base(name)] = func() (io.ReadCloser, error) { return os.Open(filepath.Join(dir, name)) }
+	}
+	return files
+}
+
+// lastLines returns the whole lines among a file's last bytes. What is no file, such as a link to a device, has none.
+func lastLines(path string, size int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	start := max(0, info.Size()-size)
+	text, err := io.ReadAll(io.NewSectionReader(file, start, size))
+	if start > 0 {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
+	return text, err
+}
