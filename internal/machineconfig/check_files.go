@@ -45,6 +45,10 @@ func (c *checker) files() {
 	for i, link := range c.written.Storage.Links {
 		c.path(itemField(linksList, i), link.Path)
 		c.notDirectory(itemField(linksList, i), link.Path)
+		// Ignition says so itself from spec 3.3 on. Before that it fails only on the node.
+		if target := itemField(linksList, i) + ".target"; valueOf(link.Target) == "" && !c.reported(target) {
+			c.fail(target, "is missing", "add the path that the link leads to")
+		}
 	}
 }
 

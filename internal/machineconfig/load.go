@@ -36,6 +36,10 @@ func (c *checker) warn(field, problem, fix string) {
 	c.findings = append(c.findings, c.warningAt(field, problem, fix))
 }
 
+func (c *checker) reported(field string) bool {
+	return slices.ContainsFunc(c.findings, func(finding diag.Finding) bool { return finding.Field == field })
+}
+
 // load fills in Ignition from Object, and checks what can be judged without the pool's other configs.
 func (c *Config) load() diag.List {
 	check := checker{Config: c}
