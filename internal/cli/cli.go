@@ -26,7 +26,7 @@ func Main() int {
 	context.AfterFunc(ctx, stop)
 
 	a := &app{}
-	a.console = lineHandler{out: os.Stderr, level: &a.level, format: consoleFormat(os.Stderr)}
+	a.console = console(&a.level)
 	slog.SetDefault(slog.New(a.console))
 
 	err := a.root().ExecuteContext(ctx)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"golang.org/x/term"
 
+	"slipway/internal/progress"
 	"slipway/internal/workdir"
 )
 
@@ -56,16 +58,24 @@ func levelName(level slog.Level) string {
 	return strings.ToLower(level.String())
 }
 
-// consoleFormat picks the form for whoever reads the file.
-func consoleFormat(file *os.File) lineFormat {
-	switch {
-	case !term.IsTerminal(int(file.Fd())):
-		return pipeLine
-	case os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb":
-		return plainLine
-	default:
-		return colouredLine
+// console logs to standard error, in the form for whoever reads it.
+func console(level slog.Leveler) lineHandler {
+	handler := lineHandler{out: os.Stderr, level: level, format: pipeLine}
+	fd := int(os.Stderr.Fd())
+	if !term.IsTerminal(fd) {
+		return handler
 	}
+	if handler.format = plainLine; os.Getenv("TERM") == "dumb" {
+		return handler
+	}
+	if os.Getenv("NO_COLOR") == "" {
+		handler.format = colouredLine
+	}
+	handler.out = progress.Show(os.Stderr, func() (int, int) {
+		width, height, _ := term.GetSize(fd) // A terminal may not know its size.
+		return cmp.Or(width, 80), cmp.Or(height, 24)
+	})
+	return handler
 }
 
 // lineHandler logs each line of a message by itself, with the attributes at the end of the last.

@@ -68,7 +68,7 @@ func TestPlatformsAndNames(t *testing.T) {
 		{file("platform: none"), "platform: is text, not a mapping"},
 		{file("platform: {none: {}, external: {}}"), "platform: has more than one entry"},
 		{file("platform: {moon: {}}"), "platform: moon is not a known platform"},
-		{file("platform: {aws: {region: a}}", "colour: red", "baseDomain:"), "platform.aws: is not supported yet"},
+		{file("platform: {gcp: {region: a}}", "colour: red", "baseDomain:"), "platform.gcp: is not supported yet"},
 		{file("platform: {external: {platformName: a, cloudControllerManager: None}}"), ""},
 		{file("publish: Internal"), "publish: Internal needs a cloud"},
 		{file("credentialsMode: Manual"), "credentialsMode: needs a cloud"},

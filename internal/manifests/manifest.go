@@ -32,7 +32,7 @@ var (
 	// meaningfulWhenEmpty lists the fields that stay although they hold nothing.
 	meaningfulWhenEmpty = []string{"spec", "spec.replicas", "spec.mastersSchedulable", "spec.externalIP.policy"}
 	// verbatim lists the fields whose content is not ours to tidy.
-	verbatim = []string{"data", "spec.config"}
+	verbatim = []string{"data", "metadata.labels", "spec.config"}
 )
 
 // YAML renders the object as a person would write it: what it is first, and no empty fields.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"log/slog"
 	"time"
+
+	"slipway/internal/progress"
 )
 
 // reportEvery keeps progress readable when a condition changes quickly.
@@ -53,6 +55,8 @@ func (c Condition) await(ctx context.Context) error {
 	}
 	deadline, _ := ctx.Deadline()
 	slog.Info(fmt.Sprintf("Waiting up to %s for %s", time.Until(deadline).Round(time.Second), c.Goal))
+	task := progress.Begin("Waiting")
+	defer task.End()
 
 	reported, lastReport := "", time.Now()
 	missing := errors.New("there was no answer")
@@ -63,10 +67,11 @@ func (c Condition) await(ctx context.Context) error {
 		}
 		if ctx.Err() == nil { // otherwise the check was cut short, and says nothing new
 			missing = err
+			task.Say(err.Error())
 		}
 		if missing.Error() != reported && time.Since(lastReport) >= reportEvery {
 			reported, lastReport = missing.Error(), time.Now()
-			slog.Info("Still waiting: " + reported)
+			task.Log("Still waiting: " + reported)
 		}
 		select {
 		case <-time.After(c.Interval):

@@ -12,6 +12,7 @@ import (
 
 	"slipway/internal/graph"
 	"slipway/internal/platform"
+	"slipway/internal/progress"
 )
 
 // createLimit is how long making the infrastructure may take, unless the user says otherwise.
@@ -44,6 +45,8 @@ type Step struct {
 	missing bool
 }
 
+func (s *Step) String() string { return fmt.Sprintf("the %s %s", s.Kind, s.Name) }
+
 // Made is the step that finds or creates a resource.
 type Made[T any] struct {
 	*Step
@@ -71,10 +74,11 @@ func Add[T any](plan *Plan, resource Resource[T]) *Made[T] {
 		if made.missing = !found; found || plan.dryRun {
 			return nil
 		}
+		defer progress.Begin("Creating " + made.String()).End()
 		if made.Value, err = resource.Create(ctx); err != nil {
 			return made.failed(ctx, "create", err)
 		}
-		slog.Info(fmt.Sprintf("Created the %s %s.", made.Kind, made.Name))
+		slog.Info("Created " + made.String() + ".")
 		return nil
 	})
 	return made
@@ -86,6 +90,7 @@ func (p *Plan) Await(resource *Step, ready func(context.Context) (bool, error)) 
 		if p.dryRun {
 			return nil
 		}
+		defer progress.Begin("Waiting for " + resource.String()).End()
 		return resource.failed(ctx, "wait for", Poll(ctx, ready))
 	})
 }
@@ -104,7 +109,7 @@ func (s *Step) failed(ctx context.Context, verb string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot %s the %s %s: %w", verb, s.Kind, s.Name, cmp.Or(context.Cause(ctx), err))
+	return fmt.Errorf("cannot %s %s: %w", verb, s, cmp.Or(context.Cause(ctx), err))
 }
 
 // Run makes all that is missing, each resource as soon as it can be made, and returns what that was.

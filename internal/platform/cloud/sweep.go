@@ -13,6 +13,7 @@ import (
 
 	"slipway/internal/graph"
 	"slipway/internal/platform"
+	"slipway/internal/progress"
 )
 
 // Leftover is something that a cluster still has in a cloud.
@@ -155,6 +156,7 @@ func removeAll(ctx context.Context, left []Leftover, which []int, outcomes []err
 	var group sync.WaitGroup
 	for _, i := range which {
 		group.Go(func() {
+			defer progress.Begin(fmt.Sprintf("Removing the %s %s", left[i].Kind, left[i].Name)).End()
 			if outcomes[i] = left[i].Remove(ctx); outcomes[i] == nil {
 				slog.Info(left[i].sentence())
 			}

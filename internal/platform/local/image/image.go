@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"slipway/internal/graph"
+	"slipway/internal/progress"
 )
 
 // Image is the directory of a node's root filesystem.
@@ -43,6 +44,7 @@ func (i Image) Ensure(ctx context.Context) error {
 	}
 	lock := flock.New(filepath.Join(cache, "lock"))
 	slog.Info("Building the node image; this takes a minute or two, once")
+	defer progress.Begin("Building").End()
 	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
 		return err
 	}
