@@ -35,6 +35,7 @@ type cloudReference struct {
 	// renames has pairs: a value in the reference's files, such as an ID, and what the stand-in has in its place.
 	renames []string
 	// differences are patterns for the "file:field.path" that differ on purpose. A list's items have the list's path.
+	// One that matches a file with no field says that only one side writes it.
 	differences []string
 }
 
@@ -60,20 +61,23 @@ func (r cloudReference) compare(t *testing.T) *site {
 	for name, text := range upstream.subdirectory("manifests-out").files() {
 		theirs[strings.Replace(name, state.Name+"-SUFFIX", state.InfraID, 1)] = text
 	}
+	differs := regexp.MustCompile(strings.Join(slices.Concat(onEveryCloud, r.differences), "|"))
+	for _, files := range []map[string]string{theirs, ours} {
+		maps.DeleteFunc(files, func(name, _ string) bool { return differs.MatchString(name + ":") })
+	}
 	if diff := cmp.Diff(slices.Sorted(maps.Keys(theirs)), slices.Sorted(maps.Keys(ours))); diff != "" {
 		t.Fatalf("file names (-upstream +ours):\n%s", diff)
 	}
 
 	s.create(assets.Ignition)
 	maps.Copy(theirs, upstream.subdirectory("ignition-out").files())
-	differs := regexp.MustCompile(strings.Join(slices.Concat(onEveryCloud, r.differences), "|"))
 	for name, text := range theirs {
 		want, got := essence(name, "", s.meaning(rename(text)), differs), essence(name, "", s.meaning(s.read(name)), differs)
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-upstream +ours):\n%s", name, diff)
 		}
 	}
-	s.compareBootstrapFiles(upstream.read("bootstrap.files.tsv") + "file\t/opt/openshift/" + architectureFile + "\t0644\t\n")
+	s.compareBootstrapFiles(rename(upstream.read("bootstrap.files.tsv")) + "file\t/opt/openshift/" + architectureFile + "\t0644\t\n")
 	s.compareCertificates(upstream.read("bootstrap.tls.tsv"))
 	return s
 }

@@ -68,8 +68,11 @@ var (
 func (s *site) meaning(text string) any {
 	s.t.Helper()
 	state := s.state()
+	inSecret := func(text string) string { return " " + base64.StdEncoding.EncodeToString([]byte(text)) + "\n" }
 	text = strings.NewReplacer(
 		state.InfraID, state.Name+"-<SUFFIX>", state.ClusterID, "<UUID>",
+		strings.ReplaceAll(state.InfraID, "-", "_"), state.Name+"_<SUFFIX>",
+		inSecret(state.InfraID), inSecret(state.Name+"-<SUFFIX>"), inSecret(state.InfraID+"-rg"), inSecret(state.Name+"-<SUFFIX>-rg"),
 		base64.StdEncoding.EncodeToString(state.Secrets.Kubeadmin.Hash), "<REDACTED-HASH>",
 	).Replace(text)
 	tree := s.parse(text)
@@ -118,7 +121,7 @@ func (s *site) normalText(name, text string) any {
 		return nil
 	case strings.HasSuffix(name, "/hostcrypt-check-bypassed"): // Upstream records that it skipped a check which we do not have.
 		return nil
-	case name == "install-config", name == "userData":
+	case name == "install-config", name == "userData", name == "config" && strings.HasPrefix(text, "{"):
 		return s.normal("", s.parse(text))
 	}
 	return strings.TrimSpace(pemBlock.ReplaceAllString(dataURL.ReplaceAllString(text, "base64,<CERT>"), "<PEM>"))

@@ -72,6 +72,11 @@ func userData(role string, pointer []byte) Manifest {
 		corev1.SecretTypeOpaque, map[string][]byte{"disableTemplating": []byte("true\n"), "userData": pointer})
 }
 
+// MachineConfig makes the manifest of one that holds only an Ignition config.
+func MachineConfig(role, name string, ignition []byte) Manifest {
+	return machineConfig(role, name, ignition, mcfgv1.MachineConfigSpec{})
+}
+
 func machineConfig(role, name string, ignition []byte, spec mcfgv1.MachineConfigSpec) Manifest {
 	spec.Config.Raw = ignition
 	return Manifest{Path: machineConfigPath(name), Object: &mcfgv1.MachineConfig{

@@ -9,6 +9,8 @@ type Metadata struct {
 	ResourceGroupName           string `json:"resourceGroupName"`
 	BaseDomainResourceGroupName string `json:"baseDomainResourceGroupName"`
 	BaseDomainName              string `json:"baseDomainName"`
+	// SubscriptionID is Slipway's addition. It keeps a live cluster from following the user's credentials to another.
+	SubscriptionID string `json:"subscriptionID,omitempty"`
 }
 
 // Facts is the part of the stored facts that the provisioner reads, since no manifest says it.

@@ -1,0 +1,50 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"slipway/internal/diag"
+	"slipway/internal/platform"
+	"slipway/internal/platform/azure/capi"
+	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
+)
+
+// Check finds what in the effective documents cannot work on Azure.
+func (r Renderer) Check(cluster platform.Cluster) diag.List {
+	_, findings := capi.Read(cluster.Documents)
+	return slices.Concat(r.Platform.Check(cluster), findings, checkPlace(cluster), checkPartition(cluster.Documents))
+}
+
+// checkPlace keeps the resources where metadata.json and the operators will look for them.
+func checkPlace(cluster platform.Cluster) (findings diag.List) {
+	known, _ := factsOf(cluster) // Manifests has read them already.
+	azure := cluster.Config.Platform.Azure
+	for _, object := range cluster.Documents.OfKind(cloud.InfraGroup, capi.ClusterKind) {
+		for _, fixed := range []struct{ field, want, source string }{
+			{"spec.location", azure.Region, platformPath + ".region in install-config.yaml"},
+			{"spec.azureEnvironment", string(azure.CloudName), platformPath + ".cloudName in install-config.yaml"},
+			{"spec.resourceGroup", cmp.Or(azure.ResourceGroupName, layout.For(cluster.InfraID).Group), platformPath + ".resourceGroupName in install-config.yaml"},
+			{"spec.networkSpec.privateDNSZoneName", cluster.Config.Domain(), "metadata.name or baseDomain in install-config.yaml"},
+			{"spec.subscriptionID", known.SubscriptionID, "your credentials"},
+		} {
+			if value := object.Text(fixed.field); value != "" && !strings.EqualFold(value, fixed.want) {
+				findings = append(findings, object.Error(fixed.field, "is not "+fixed.want+", which the other manifests go by", "undo this, and change "+fixed.source))
+			}
+		}
+	}
+	return findings
+}
+
+// Vocabulary says where Azure's objects put a machine. Its subnets span zones.
+func (Renderer) Vocabulary() cloud.Vocabulary {
+	site := cloud.Fields{Zone: []string{"zone"}, Subnet: []string{"subnet"}, Type: []string{"vmSize"}}
+	return cloud.Vocabulary{
+		InfraKind: capi.MachineKind,
+		Infra:     cloud.Fields{Zone: []string{"spec.failureDomain"}, Subnet: []string{"spec.networkInterfaces[0].subnetName"}, Type: []string{"spec.vmSize"}},
+		SpecKind:  providerKind, Spec: site,
+		Domains: "azure", Domain: site,
+	}
+}
