@@ -178,8 +178,9 @@ func (s *Server) draft(i id, kind *kind, doc Object, old *resource) (*resource, 
 	}
 	parent := subscription
 	if !i.parent().is(subscription) {
-		found, err := s.find(i.parent())
-		if err != nil {
+		found := s.lookup(i.parent())
+		if found == nil {
+			_, err := s.find(i)
 			return nil, err
 		}
 		parent = found.id

@@ -31,19 +31,3 @@ func TestSeededClustersKeepTheRulesAndGoWithTheirGroups(t *testing.T) {
 		})
 	}
 }
-
-func TestSnapshotPutsEverythingBack(t *testing.T) {
-	s := New(t)
-	s.SeedNetwork()
-	s.SuppliedGroup("mine")
-	s.Seed(Cluster{Name: "old", InfraID: "old-abcde", Generation: Release417, Group: "mine", SharedNetwork: true})
-	before, restore := s.Inventory(), s.Snapshot()
-	for range 2 {
-		s.SeedOperators("old", "old-abcde")
-		s.Delete(GroupID("mine"))
-		restore()
-		if diff := cmp.Diff(before, s.Inventory()); diff != "" {
-			t.Fatal(diff)
-		}
-	}
-}

@@ -34,7 +34,7 @@ func (s *Server) put(r *request, kind *kind) (reply, error) {
 	if old != nil {
 		status, state, takes = http.StatusOK, updating, min(takes, longestUpdate)
 	}
-	if kind.put == atOnce || r.Method == http.MethodPatch || old != nil && kind.put == byLocation {
+	if kind.put == atOnce || r.Method == http.MethodPatch || old != nil && old.state == succeeded && kind.put == byLocation {
 		return reply{status: status, body: s.view(stored), takes: s.behaviour.Scaled(takes)}, nil
 	}
 	if kind.busy == "AnotherOperationInProgress" {
