@@ -18,6 +18,7 @@ func TestManifestThatTheAPIRefuses(t *testing.T) {
 	const service = "apiVersion: v1\nkind: Service\nmetadata: {name: web, namespace: default}\nspec: {ports: [{port: 80}], clusterIP: 192.0.2.1}\n"
 	c.write("manifests/web.yaml", service)
 	c.fails(c.command("create", "cluster"), 5, "manifests/web.yaml:1:1: cannot create Service default/web")
+	c.diagnosed("invalid-manifest", "manifests/web.yaml")
 	c.fails(c.command("wait-for", "install-complete"), 6, "cannot create Service default/web")
 	if status := c.slipway("status"); !strings.Contains(status, "cannot create Service default/web") {
 		t.Errorf("status printed:\n%s", status)
@@ -34,6 +35,7 @@ func TestIgnitionThatFails(t *testing.T) {
 	c := newCluster(t, shape{name: "unbootable", masters: 1, workers: 1})
 	c.write("openshift/50-greeting.yaml", strings.Replace(greeting, "/etc/greeting", "/etc/passwd/greeting", 1))
 	c.fails(c.command("create", "cluster"), 5, "/etc/passwd")
+	c.diagnosed("ignition-failed", "worker-0")
 	c.equal("worker-0", string(c.machines()["worker-0"]), "failed")
 	console, err := os.ReadFile(local.DefaultHome().Cluster(c.status().InfraID).Path(hub.DiskOf("worker-0").Console()))
 	if !strings.Contains(string(console), "Ignition failed") || strings.Contains(string(console), "client-key-data") {

@@ -117,6 +117,7 @@ func TestResumeAndRestart(t *testing.T) {
 
 func TestStepByStep(t *testing.T) {
 	c := newCluster(t, shape{name: "steps", masters: 1, workers: 1})
+	c.plantSecrets()
 	c.killCreate("for the Kubernetes API", 0)
 	c.fails(c.command("destroy", "bootstrap"), 1, "still needs its bootstrap machine")
 	c.slipway("wait-for", "bootstrap-complete", "--timeout", patience.String())
@@ -127,6 +128,7 @@ func TestStepByStep(t *testing.T) {
 	c.equal("a config without a token", ask("https://api-int.steps.example.test:22623/config/master"), "401")
 	c.equal("a config without TLS", ask("http://api-int.steps.example.test:22623/config/master"), "400")
 	c.equal("the bootstrap node", c.ssh("bootstrap", "hostname"), "bootstrap")
+	c.run("a healthy cluster's bundle", testHealthyBundle)
 
 	c.slipway("destroy", "bootstrap")
 	c.slipway("wait-for", "install-complete", "--timeout", patience.String())

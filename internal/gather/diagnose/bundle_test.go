@@ -110,7 +110,7 @@ func TestHostileText(t *testing.T) {
 		entry(masterConsole, strings.Repeat("é", blockSize)+ignitionFails+strings.Repeat("é", blockSize)))
 	checkPrintable(t, report)
 	text := report.String()
-	if strings.Count(text, ignitionFails) != 2 || !strings.Contains(text, "http://me:REDACTED@proxy:3128/ red\n") || len(text) > 3*maxQuote {
+	if strings.Count(text, ignitionFails) != 2 || !strings.Contains(text, "http://me:(hidden)@proxy:3128/ red\n") || len(text) > 3*maxQuote {
 		t.Error(text)
 	}
 }
@@ -183,6 +183,7 @@ func FuzzRead(f *testing.F) {
 		first.Data = first.Data[:min(len(first.Data), 1000)]
 		f.Add(archive(f, first), first.Name, first.Data)
 	}
+	shared := newAnalysis(rules())
 	f.Fuzz(func(t *testing.T, raw []byte, name string, contents []byte) {
 		var front bytes.Buffer
 		w := tar.NewWriter(&front)
@@ -190,7 +191,7 @@ func FuzzRead(f *testing.F) {
 			_, _ = w.Write(contents) // A directory takes none.
 			w.Flush()
 		}
-		a := newAnalysis(rules())
+		a := &analysis{rules: shared.rules, scanner: shared.scanner, evidence: map[*sign][]Evidence{}, services: services{}}
 		err := a.readBundle(t.Context(), bytes.NewReader(compress(append(front.Bytes(), raw...), gzip.NoCompression)), 4<<20)
 		if err != nil && !errors.Is(err, errNoArchive) && !errors.Is(err, errTooLarge) {
 			t.Fatal(err)

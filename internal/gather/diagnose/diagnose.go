@@ -69,7 +69,7 @@ func (a *analysis) report() Report {
 	report := Report{Causes: []Cause{}, Notes: slices.Concat(a.damage, a.gaps())}
 	for _, candidate := range found {
 		if !slices.ContainsFunc(found, func(other rule) bool { return slices.Contains(candidate.yieldsTo, other.id) }) {
-			evidence := append(a.proofOf(candidate), a.evidenceOf(candidate.clues)...)
+			evidence := quoted(append(a.proofOf(candidate), a.evidenceOf(candidate.clues)...))
 			report.Causes = append(report.Causes, Cause{ID: candidate.id, Summary: candidate.summary, Evidence: evidence, Advice: candidate.advice})
 		}
 	}

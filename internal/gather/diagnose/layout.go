@@ -102,13 +102,16 @@ func hostOf(name string) string {
 	return ""
 }
 
-// sourceOf narrows a whole journal down by a line's "TIME HOST UNIT[PID]: ".
+// sourceOf says what one of the file's lines is.
 func (f file) sourceOf(line []byte) source {
-	if !f.mixed {
-		return f.source
+	switch {
+	case f.mixed: // TIME HOST UNIT[PID]: MESSAGE
+		prefix, _, _ := bytes.Cut(line, []byte(": "))
+		return f.source | unitIn(prefix[bytes.LastIndexByte(prefix, ' ')+1:])
+	case f.source == installer && bytes.Contains(head(line), []byte(`level=info msg="`+indent)):
+		return 0 // An earlier report's quotations are no evidence.
 	}
-	prefix, _, _ := bytes.Cut(line, []byte(": "))
-	return f.source | unitIn(prefix[bytes.LastIndexByte(prefix, ' ')+1:])
+	return f.source
 }
 
 func unitIn(name []byte) source {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -25,6 +24,8 @@ const maxRecords = 16 << 20
 type services map[string]service
 
 type service struct {
+	// live is true of the records of a single node's live boot.
+	live bool
 	succeeded bool
 	// last is the latest record.
 	last Evidence
@@ -46,6 +47,12 @@ func (all services) read(f file, contents io.Reader) error {
 	if !slices.Contains([]string{releaseImageService, nodeImagePullService, bootkubeService}, name) {
 		return nil
 	}
+	// A single node has two files. What it did after its reboot is the news.
+	live := strings.HasPrefix(f.name, "log-bundle-bootstrap/")
+	if earlier, known := all[name]; known && (live || !earlier.live) {
+		return nil
+	}
+	all[name] = service{live: live}
 	data, errRead := io.ReadAll(io.LimitReader(contents, maxRecords))
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	_, err := decoder.Token()
@@ -84,11 +91,10 @@ func isAdvisory(stage string) bool {
 }
 
 func (r record) describe(service string) string {
-	text := strings.TrimSpace(fmt.Sprintf("%s: %s %s", service, r.Phase, r.Stage))
 	if r.Result == "failure" {
-		text = fmt.Sprintf("%s failed: %s", cmp.Or(r.Stage, service), strings.ReplaceAll(strings.TrimSpace(r.ErrorMessage), "\n", " | "))
+		return cmp.Or(r.Stage, service) + " failed: " + strings.ReplaceAll(strings.TrimSpace(r.ErrorMessage), "\n", " | ")
 	}
-	return printable(text)
+	return service + ": " + r.Phase + " " + r.Stage
 }
 
 // pullFailed finds a pull that failed and has not succeeded since.

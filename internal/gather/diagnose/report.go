@@ -1,15 +1,16 @@
 package diagnose
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"slipway/internal/gather/redact"
 )
 
 // Report is what a bundle shows. All text from the bundle in it is fit for a terminal.
@@ -41,6 +42,9 @@ type Evidence struct {
 	Times int `json:"times"`
 }
 
+// indent starts every line below a cause.
+const indent = "   "
+
 func (r Report) String() string {
 	var parts []string
 	switch len(r.Causes) {
@@ -56,7 +60,7 @@ func (r Report) String() string {
 		for _, e := range cause.Evidence {
 			lines = append(lines, e.place(), "  "+e.Text)
 		}
-		parts = append(parts, strings.Join(append(lines, "Next: "+cause.Advice), "\n   "))
+		parts = append(parts, strings.Join(append(lines, "Next: "+cause.Advice), "\n"+indent))
 	}
 	return strings.Join(append(parts, r.Notes...), "\n\n")
 }
@@ -93,19 +97,26 @@ const ellipsis = "..."
 // appendExcerpt quotes a line, or of a long one the part round an offset.
 func appendExcerpt(to, line []byte, offset int) []byte {
 	if start := min(offset-maxQuote/2, len(line)-maxQuote); start > 0 {
-		to, line = append(to, ellipsis...), line[start+len(ellipsis):]
+		// Between words, or what is left of a URL would not be seen to have a password.
+		start += max(bytes.IndexAny(line[start:offset], ` "`), 0)
+		to, line = append(to, ellipsis...), line[start:]
 	}
-	// What is too long is left for printable to cut, once it has hidden any password.
+	// There is more here than will be shown, so that a secret across the cut is seen whole.
 	return append(to, line[:min(len(line), 2*maxQuote)]...)
 }
 
-var urlPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`) })
+// quoted makes evidence fit to show. openshift-install's bundles have secrets in their logs, such as a proxy's password.
+func quoted(evidence []Evidence) []Evidence {
+	redactor := redact.New(redact.Known{})
+	for i, e := range evidence {
+		evidence[i].Text = printable(redactor.String(e.Text))
+	}
+	return evidence
+}
 
 // printable makes a bundle's text one short line that a terminal only displays.
-// It hides a proxy's password too, which openshift-install's bundles do not.
 func printable(text string) string {
 	text = ansi.Strip(strings.ToValidUTF8(text[:min(len(text), 4*maxQuote)], "?"))
-	text = urlPassword().ReplaceAllString(text, "${1}REDACTED@")
 	if len(text) > maxQuote {
 		text = strings.ToValidUTF8(text[:maxQuote], "") + ellipsis
 	}

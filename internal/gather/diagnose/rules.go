@@ -39,13 +39,22 @@ const (
 
 func anyOf(phrases ...string) []string { return phrases }
 
-// imageRules are about what the bootstrap machine pulls.
+// machineDown is the platform's word, in a bundle of ours, on machines with one of the roles.
+func machineDown(roles ...string) []*sign {
+	return []*sign{{in: gatherLog, text: ") is stopped", with: roles}, {in: gatherLog, text: ") is failed", with: roles}}
+}
+
+// imageRules are about the bootstrap machine, until it has the release.
 func imageRules() []rule {
 	const pulls = imagePull | bootkube
 	pulled := anyOf(
 		"Finished Download the OpenShift Release Image", "Checking out node image content", controlPlaneStarting,
 		"pull-release-image: done", "pull-node-image: done", "pull-images: done")
 	return []rule{{
+		id: "bootstrap-stopped", summary: "The bootstrap machine is not running",
+		advice: "Its console log, in serial, may say why it stopped. Start it again, or install again.",
+		signs:  machineDown("(bootstrap)"),
+	}, {
 		id: "wrong-architecture", summary: "The release is for another processor than the bootstrap machine's",
 		advice: "Install the release for the machines' architecture, or a multi-architecture one, and name that architecture in the install-config's pools.",
 		signs: []*sign{
@@ -114,10 +123,12 @@ func renderRules() []rule {
 		},
 		refutedBy: []*sign{{in: bootkube, text: manifestsCreated}},
 	}, {
-		id: "bootkube-failed", summary: "A stage of bootkube fails before the control plane can start",
-		advice:   "Read that stage's output in bootstrap/journals/bootkube.log.",
+		id: "bootkube-failed", summary: "bootkube fails on the bootstrap machine",
+		advice:   "Read what it printed before that, in bootstrap/journals/bootkube.log.",
 		yieldsTo: anyOf("out-of-space", "pull-secret", "registry-unreachable", "invalid-manifest"),
 		recorded: services.renderFailed,
+		// A local cluster's bootstrap node keeps no records.
+		signs: []*sign{{in: bootstrapJournal, text: "bootkube.service: Failed with result", times: 3, ongoing: true, until: anyOf(controlPlaneStarting, nextWait)}},
 	}, {
 		id: "bootstrap-api-down", summary: "The bootstrap machine's own API server does not start",
 		advice: "Read the logs of kube-apiserver and etcd in bootstrap/containers, and bootstrap/journals/kubelet.log.",
@@ -179,6 +190,11 @@ func bootRules() []rule {
 		advice: "Read the end of that console log, correct the MachineConfig with the file, unit or disk that it names, and install again.",
 		signs:  []*sign{{in: console, text: "Ignition failed", until: anyOf("Ignition finished successfully")}},
 	}, {
+		id: "machine-stopped", summary: "A master or worker is not running",
+		advice:   `Its console log, in serial, may say why it stopped. Start it again; for a local cluster, "slipway create cluster" does.`,
+		yieldsTo: anyOf("ignition-failed"),
+		signs:    machineDown("(master)", "(worker)"),
+	}, {
 		id: "api-load-balancer", summary: "Masters cannot reach the API at api-int",
 		advice: "Check that the load balancer forwards port 6443 to the bootstrap machine and the masters, and that no firewall is in the way.",
 		signs: []*sign{{
@@ -203,6 +219,7 @@ func bootRules() []rule {
 func controlPlaneRules() []rule {
 	tookOver := &sign{in: bootkube, text: mastersTookOver}
 	finished := &sign{in: bootkube, text: etcdHandedOver}
+	unreachable := &sign{in: gatherLog, text: "unreachable: control-plane/", without: anyOf("no key was accepted", "its host key has changed")}
 	kubeletStarted := anyOf("Started kubelet.service", "Started Kubernetes Kubelet")
 	return []rule{{
 		id: "kubelet-down", summary: "A node's kubelet is stopped, or keeps failing",
@@ -220,6 +237,7 @@ func controlPlaneRules() []rule {
 			in: etcd, text: "is starting a new election", times: 3, ongoing: true,
 			until: anyOf("elected leader", "changed leader from", "permanently removed from the cluster", "received signal; shutting down"),
 		}},
+		clues:     []*sign{unreachable},
 		refutedBy: []*sign{finished},
 	}, {
 		id: "slow-disk", summary: "etcd's disks are too slow",
@@ -256,7 +274,12 @@ func controlPlaneRules() []rule {
 			{in: bootkube, text: "DoesNotExist", with: anyOf("Pod Status:"), lasting: 20 * time.Minute, until: anyOf(mastersTookOver)},
 			{in: installer, text: "timed out waiting for ", with: anyOf("not joined: master-", "the Kubernetes API at https://127.0.0.1:"), until: anyOf(nextWait)},
 		},
-		clues: []*sign{{in: gatherLog, text: "ssh: connect to host"}},
+		clues: []*sign{{in: bootkube, text: "not joined: master-"}, {in: gatherLog, text: "ssh: connect to host"}, unreachable},
+	}, {
+		id: "workers-missing", summary: "Workers have not joined a local cluster",
+		advice:   `See how far they got with "slipway status", their console logs and "slipway ssh NODE -- sudo journalctl".`,
+		yieldsTo: anyOf("masters-missing"),
+		signs:    []*sign{{in: installer, text: "timed out waiting for ", with: anyOf("not joined: worker-"), until: anyOf(nextWait)}},
 	}, {
 		id: "etcd-members", summary: "Too few masters have become members of etcd",
 		advice: "The bootstrap machine's member cannot leave until they have. Check that every master is a Ready node, and read the logs of etcd and its operator there.",

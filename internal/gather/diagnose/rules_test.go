@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -111,5 +112,25 @@ func TestInstallerLogBesideTheBundle(t *testing.T) {
 		if err != nil || ids(report) != want {
 			t.Errorf("with %s in the bundle: %v\n%s", name, err, report)
 		}
+	}
+}
+
+func TestSingleNodeIsJudgedByItsLastBoot(t *testing.T) {
+	live := entry("log-bundle-bootstrap/bootstrap/services/bootkube.json", `[{"phase": "service end", "result": "success"}]`)
+	installed := entry("bootstrap/services/bootkube.json", `[{"phase": "stage end", "stage": "admit-node", "result": "failure"}]`)
+	for _, report := range []Report{analyze(t, live, installed), analyze(t, installed, live)} {
+		if ids(report) != "bootkube-failed" {
+			t.Error(report)
+		}
+	}
+}
+
+func TestLoggedReportIsNoEvidence(t *testing.T) {
+	var log string
+	for line := range strings.Lines(analyze(t, fixtures(t, "testdata/causes/certificate-expired.txtar")["hit"]...).String()) {
+		log += fmt.Sprintf("time=\"2030-01-01T00:00:00+01:00\" level=info msg=%q\n", line)
+	}
+	if report := analyze(t, entry("installer.log", log)); len(report.Causes) > 0 || !strings.Contains(log, "has expired or") {
+		t.Errorf("%s\nfrom:\n%s", report, log)
 	}
 }

@@ -48,7 +48,7 @@ func (s *scanner) scan(f file, log io.Reader) (map[*sign]Evidence, error) {
 	found := map[*sign]Evidence{}
 	for i, sign := range s.signs {
 		if t := &p.trails[i]; sign.holds(t, p.end) {
-			found[sign] = Evidence{Host: f.host, File: f.name, Line: t.line, Text: printable(string(t.quote)), Times: t.times}
+			found[sign] = Evidence{Host: f.host, File: f.name, Line: t.line, Text: string(t.quote), Times: t.times}
 		}
 	}
 	return found, err
