@@ -1,0 +1,89 @@
+package cloud_test
+
+import (
+	"crypto/tls"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"slipway/internal/install"
+	"slipway/internal/testutil/cloudtest"
+	"slipway/internal/workdir"
+)
+
+// clusterAPI answers for a cluster's API, at its real name and with its real certificate. The waits meet a real server in test/cli.
+type clusterAPI struct {
+	// objects holds JSON by path.
+	objects     sync.Map
+	certificate []byte
+}
+
+func (u *user) startAPI() *clusterAPI {
+	pair := must(workdir.Read[install.State](u.Context(), u.dir)).State.Secrets.PKI["kube-apiserver-lb-server"]
+	api := &clusterAPI{certificate: pair.Cert}
+	api.objects.Store("/version", "{}")
+	server := httptest.NewUnstartedServer(api)
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{must(tls.X509KeyPair(pair.Cert, pair.Key))}}
+	server.Config.ErrorLog = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError) // Killed commands break off handshakes.
+	server.StartTLS()
+	u.Cleanup(server.Close)
+	u.cloud.Proxy().Tunnel("api.demo."+cloudtest.BaseDomain, server.Listener.Addr().String())
+	return api
+}
+
+func (api *clusterAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	object, _ := api.objects.Load(r.URL.Path)
+	text, found := object.(string)
+	if !found {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = io.WriteString(w, text)
+}
+
+func (api *clusterAPI) finishBootstrap() {
+	api.objects.Store("/api/v1/namespaces/kube-system/configmaps/bootstrap", `{"data": {"status": "complete"}}`)
+	api.objects.Store("/apis/operator.openshift.io/v1/etcds/cluster", `{"status": {"conditions": [{"type": "EtcdBootstrapMemberRemoved", "status": "True"}]}}`)
+}
+
+func (api *clusterAPI) finishInstall() {
+	const settled = `{"status": {"conditions": [{"type": "Available", "status": "True"}, {"type": "Failing", "status": "False"},
+		{"type": "Progressing", "status": "False", "lastTransitionTime": "2020-01-01T00:00:00Z"}]}}`
+	api.objects.Store("/apis/config.openshift.io/v1/clusterversions/version", settled)
+	api.objects.Store("/apis/config.openshift.io/v1/clusteroperators", `{"items": [`+settled+`]}`)
+	api.objects.Store("/api/v1/namespaces/openshift-config-managed/configmaps/default-ingress-cert", fmt.Sprintf(`{"data": {"ca-bundle.crt": %q}}`, api.certificate))
+}
+
+func (s *suite) keepsNeededBootstrap(t *testing.T) {
+	u := s.again(t)
+	u.startAPI()
+	u.run("create infrastructure")
+	if done := u.try(t.Context(), "destroy bootstrap"); done.err == nil {
+		t.Error("destroy bootstrap did not wait for the bootstrap to complete")
+	}
+	u.expectInventory("before the bootstrap is complete", s.created)
+}
+
+func (s *suite) createsCluster(t *testing.T) {
+	u := s.again(t)
+	api := u.startAPI()
+	api.finishBootstrap()
+	api.finishInstall()
+	if said := u.run("create cluster").stderr; !strings.Contains(said, "The cluster is ready") {
+		t.Errorf("create cluster said:\n%s", said)
+	}
+	u.expectInventory("after create cluster", s.bootstrapped)
+	if _, remains := u.cloud.Zones()[u.infraID()+"-bootstrap"]; remains {
+		t.Error("the bootstrap machine remains")
+	}
+	for _, words := range []string{"create cluster", "create infrastructure", "status"} {
+		u.runReadOnly(words)
+	}
+	u.expectInventory("after a second run", s.bootstrapped)
+}
