@@ -96,6 +96,7 @@ func writeLargeBundle(b *testing.B) string {
 		}
 		bundle = append(append(bundle, compress(header.Bytes(), gzip.BestSpeed)...), journal...)
 	}
+	bundle = append(bundle, compress(archive(b), gzip.BestSpeed)...)
 	b.Logf("the bundle has %d MiB", len(bundle)>>20)
 	path := filepath.Join(b.TempDir(), "bundle.tar.gz")
 	if err := os.WriteFile(path, bundle, 0o600); err != nil {

@@ -33,7 +33,7 @@ func (a *analysis) readBundle(ctx context.Context, bundle io.Reader, limit int64
 	}
 	left := &budget{ctx: ctx, bytes: limit}
 	stream := left.meter(inflated)
-	archive := tar.NewReader(stream)
+	archive := tar.NewReader(io.MultiReader(stream, pastTheEnd{}))
 	last := ""
 	for files := 0; ; files++ {
 		header, err := archive.Next()
@@ -48,7 +48,7 @@ func (a *analysis) readBundle(ctx context.Context, bundle io.Reader, limit int64
 		case err != nil:
 			a.damage = append(a.damage, fmt.Sprintf("The bundle is cut short or damaged at %s. This is from what could be read; "+
 				"the rest may have shown other causes, or a recovery.", printable(last)))
-			return nil
+			return nil //nolint:nilerr // What was read is still worth a report.
 		case header == nil:
 			return nil
 		case files == maxFiles || header.Size > left.bytes:
@@ -58,6 +58,11 @@ func (a *analysis) readBundle(ctx context.Context, bundle io.Reader, limit int64
 		a.readEntry(header, archive, left)
 	}
 }
+
+// pastTheEnd is reached only if an archive lacks its closing blocks, which archive/tar would let pass.
+type pastTheEnd struct{}
+
+func (pastTheEnd) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 func (a *analysis) readEntry(header *tar.Header, contents io.Reader, left *budget) {
 	f, wanted := classify(header.Name)

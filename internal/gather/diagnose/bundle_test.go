@@ -47,6 +47,14 @@ func TestBundleCutAnywhere(t *testing.T) {
 	}
 }
 
+func TestBundleCutBetweenFiles(t *testing.T) {
+	whole := archive(t, entry(masterConsole, ignitionFails))
+	report, err := Read(t.Context(), bytes.NewReader(compress(whole[:len(whole)-1024], gzip.BestSpeed)), nil)
+	if err != nil || !strings.Contains(report.String(), "cut short") {
+		t.Error(err, report)
+	}
+}
+
 func TestDamagedFilesCostNoOthers(t *testing.T) {
 	journal := entry("bootstrap/journals/journal.log.gz", "Tue 2030-01-01 00:00:00 UTC b node-image-pull.service[1]: Expected single docker ref\n")
 	journal.Data = journal.Data[:len(journal.Data)-4]

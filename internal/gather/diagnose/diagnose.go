@@ -101,7 +101,7 @@ func (a *analysis) evidenceOf(signs []*sign) []Evidence {
 func (a *analysis) gaps() []string {
 	switch {
 	case a.sources&(bootstrapJournal|records) == 0:
-		return []string{"The bundle has no logs from the bootstrap machine, which was gone or could not be reached. Its gather.log may say why."}
+		return []string{"Found no logs from the bootstrap machine. If it was gone or out of reach, the bundle's gather.log says so."}
 	case a.services[bootkubeService].succeeded:
 		return []string{"The bootstrap machine finished its work."}
 	}

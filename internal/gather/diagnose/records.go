@@ -25,7 +25,7 @@ type services map[string]service
 
 type service struct {
 	// live is true of the records of a single node's live boot.
-	live bool
+	live      bool
 	succeeded bool
 	// last is the latest record.
 	last Evidence

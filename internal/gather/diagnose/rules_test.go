@@ -52,6 +52,17 @@ func TestRulesYieldOnlyToEarlierOnes(t *testing.T) {
 	}
 }
 
+func TestManualListsTheRulesInOrder(t *testing.T) {
+	manual := read(t, "../../../docs/troubleshooting.md")
+	_, rest, _ := strings.Cut(manual, "### Causes")
+	for _, rule := range rules() {
+		var found bool
+		if _, rest, found = strings.Cut(rest, "`"+rule.id+"`"); !found {
+			t.Fatalf("%s is missing or out of place", rule.id)
+		}
+	}
+}
+
 func TestHealthyInstall(t *testing.T) {
 	if report := analyze(t, fixtures(t, "testdata/healthy.txtar")["healthy"]...); len(report.Causes)+len(report.Notes) > 0 {
 		t.Error(report)
@@ -126,10 +137,11 @@ func TestSingleNodeIsJudgedByItsLastBoot(t *testing.T) {
 }
 
 func TestLoggedReportIsNoEvidence(t *testing.T) {
-	var log string
+	var logged strings.Builder
 	for line := range strings.Lines(analyze(t, fixtures(t, "testdata/causes/certificate-expired.txtar")["hit"]...).String()) {
-		log += fmt.Sprintf("time=\"2030-01-01T00:00:00+01:00\" level=info msg=%q\n", line)
+		fmt.Fprintf(&logged, "time=\"2030-01-01T00:00:00+01:00\" level=info msg=%q\n", line)
 	}
+	log := logged.String()
 	if report := analyze(t, entry("installer.log", log)); len(report.Causes) > 0 || !strings.Contains(log, "has expired or") {
 		t.Errorf("%s\nfrom:\n%s", report, log)
 	}
