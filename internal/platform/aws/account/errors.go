@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/smithy-go"
 )
 
@@ -16,6 +17,12 @@ func Code(err error) string {
 		return refusal.ErrorCode()
 	}
 	return ""
+}
+
+// Refusal is an error that came inside a reply, as when a call acts on several things and fails for one.
+func Refusal(code, message *string) error {
+	refusal := &smithy.GenericAPIError{Code: aws.ToString(code), Message: aws.ToString(message)}
+	return explained{refusal.Code + ": " + refusal.Message, refusal}
 }
 
 // Is reports whether an error has one of the codes.

@@ -25,7 +25,13 @@ func All[In, Out, Option, Item any](
 // turnPage copies a page's token to the next request, by whichever names the service uses, and reports whether there was one.
 func turnPage(input, page reflect.Value) bool {
 	// A page that has a NextMarker only echoes the request in its Marker.
-	for _, names := range [][2]string{{"NextToken", "NextToken"}, {"PaginationToken", "PaginationToken"}, {"NextMarker", "Marker"}, {"Marker", "Marker"}} {
+	for _, names := range [][2]string{
+		{"NextToken", "NextToken"},
+		{"PaginationToken", "PaginationToken"},
+		{"NextMarker", "Marker"},
+		{"Marker", "Marker"},
+		{"ContinuationToken", "ContinuationToken"},
+	} {
 		if token := page.FieldByName(names[0]); token.IsValid() {
 			input.FieldByName(names[1]).Set(token)
 			return !token.IsNil() && token.Elem().String() != ""

@@ -45,19 +45,8 @@ type Network struct {
 
 // VPC has an ID if it exists already, and else a range.
 type VPC struct {
-	ID            string         `json:"id,omitempty"`
-	CIDRBlock     string         `json:"cidrBlock,omitempty"`
-	ElasticIPPool *ElasticIPPool `json:"elasticIpPool,omitempty"`
-}
-
-// AmazonPool is the fallback that takes one of Amazon's addresses when a pool has none left.
-const AmazonPool = "amazon-pool"
-
-// ElasticIPPool is the user's own range of public addresses.
-type ElasticIPPool struct {
-	Pool string `json:"publicIpv4Pool"`
-	// Fallback is AmazonPool or "none".
-	Fallback string `json:"publicIpv4PoolFallbackOrder,omitempty"`
+	ID        string `json:"id,omitempty"`
+	CIDRBlock string `json:"cidrBlock,omitempty"`
 }
 
 // Subnet is one of the VPC's.

@@ -20,7 +20,6 @@ type MachineSpec struct {
 	AMI                      ByID            `json:"ami"`
 	Subnet                   SubnetReference `json:"subnet"`
 	PublicIP                 bool            `json:"publicIP"`
-	ElasticIPPool            *ElasticIPPool  `json:"elasticIpPool,omitempty"`
 	IAMInstanceProfile       string          `json:"iamInstanceProfile"`
 	AdditionalSecurityGroups []ByID          `json:"additionalSecurityGroups,omitempty"`
 	AdditionalTags           layout.Tags     `json:"additionalTags,omitempty"`

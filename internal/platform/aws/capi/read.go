@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"slipway/internal/diag"
@@ -47,7 +48,7 @@ func Read(documents document.Set) (specs Specs, findings diag.List) {
 	}
 	for _, object := range documents.OfKind(cloud.InfraGroup, MachineKind) {
 		spec, reading := cloud.ReadSpec[MachineSpec](object)
-		machine := Machine{Name: object.Name, Bootstrap: spec.Ignition.StorageType == InBucket, MachineSpec: spec}
+		machine := Machine{Name: object.Name, Bootstrap: strings.HasSuffix(object.Name, "-"+cloud.Bootstrap), MachineSpec: spec}
 		checker{reading}.machine(machine, specs.Cluster)
 		specs.Machines, findings = append(specs.Machines, machine), append(findings, reading.Findings...)
 	}
@@ -70,7 +71,10 @@ func (c checker) cidr(field string) netip.Prefix {
 }
 
 func (c checker) cluster(spec ClusterSpec) {
-	c.present("spec.region", "spec.s3Bucket.name")
+	names := layout.Names(c.Object.Name)
+	c.present("spec.region")
+	c.named("spec.s3Bucket.name", names.Bucket())
+	c.named("spec.controlPlaneLoadBalancer.name", names.InternalLB())
 	c.OneOf("spec.bastion.enabled", "", "false")
 	c.Require(spec.ControlPlaneEndpoint.Host == "" && spec.ControlPlaneEndpoint.Port == 0,
 		"spec.controlPlaneEndpoint", "is not acted on, since the cluster's domain gives the API's address", "remove it")
@@ -80,6 +84,7 @@ func (c checker) cluster(spec ClusterSpec) {
 	c.network(spec.Network)
 	c.loadBalancer("spec.controlPlaneLoadBalancer", spec.InternalLB, Internal, spec.Network)
 	if spec.ExternalLB != nil {
+		c.named("spec.secondaryControlPlaneLoadBalancer.name", names.ExternalLB())
 		c.loadBalancer("spec.secondaryControlPlaneLoadBalancer", *spec.ExternalLB, InternetFacing, spec.Network)
 	}
 }
@@ -90,7 +95,6 @@ func (c checker) network(network Network) {
 	if network.VPC.ID == "" {
 		c.newSubnets(network, c.cidr(at+"vpc.cidrBlock"))
 	}
-	c.pool(at+"vpc.elasticIpPool", network.VPC.ElasticIPPool)
 	for i := range network.NodePortSources {
 		c.cidr(document.Index(at+"nodePortIngressRuleCidrBlocks", i))
 	}
@@ -112,16 +116,12 @@ func (c checker) newSubnets(network Network, vpc netip.Prefix) {
 		c.Require(!vpc.IsValid() || vpc.Contains(block.Addr()) && block.Bits() >= vpc.Bits(), at+".cidrBlock", "is outside the VPC's range", "choose a part of "+vpc.String())
 		c.Require(!slices.ContainsFunc(taken, block.Overlaps), at+".cidrBlock", "overlaps an earlier subnet", "choose a free range")
 		taken = append(taken, block)
-		c.Require(slices.ContainsFunc(network.Subnets, func(other Subnet) bool { return other.IsPublic && other.AvailabilityZone == subnet.AvailabilityZone }),
-			at+".availabilityZone", "has no public subnet to hold its NAT gateway", "add one")
 	}
 }
 
-func (c checker) pool(at string, pool *ElasticIPPool) {
-	if pool != nil {
-		c.present(at + ".publicIpv4Pool")
-		c.OneOf(at+".publicIpv4PoolFallbackOrder", "", AmazonPool, "none")
-	}
+// named refuses another name for what the Machine API, or destroy, finds by its name.
+func (c checker) named(field, name string) {
+	c.Require(c.Object.Text(field) == name, field, "is a name that cannot be changed", "make it "+name)
 }
 
 func (c checker) ports(at string, ports Ports) {
@@ -149,7 +149,6 @@ func (c checker) rules(list string, rules []IngressRule) {
 }
 
 func (c checker) loadBalancer(at string, balancer LoadBalancer, scheme string, network Network) {
-	c.present(at + ".name")
 	c.OneOf(at+".loadBalancerType", NLB)
 	c.OneOf(at+".scheme", scheme)
 	c.OneOf(at+".healthCheckProtocol", "HTTPS", "HTTP", "TCP")
@@ -172,12 +171,14 @@ func (c checker) machine(machine Machine, cluster *ClusterSpec) {
 	c.present("spec.instanceType", "spec.iamInstanceProfile", "spec.rootVolume.size")
 	c.OneOf("spec.uncompressedUserData", "true")
 	c.OneOf("spec.ignition.version", IgnitionVersion)
-	c.OneOf("spec.ignition.storageType", InBucket, InUserData)
+	if machine.Bootstrap {
+		c.OneOf("spec.ignition.storageType", InBucket)
+	} else {
+		c.OneOf("spec.ignition.storageType", InUserData)
+	}
 	c.OneOf("spec.instanceMetadataOptions.httpTokens", "", "optional", "required")
 	c.OneOf("spec.instanceMetadataOptions.httpEndpoint", "", "enabled")
 	c.OneOf("spec.tenancy", "", "default", "dedicated")
-	c.pool("spec.elasticIpPool", machine.ElasticIPPool)
-	c.Require(machine.ElasticIPPool == nil || machine.Bootstrap && machine.PublicIP, "spec.elasticIpPool", "is only for a bootstrap machine that has publicIP", "remove it")
 	c.Require(machine.RootVolume.DeviceName == "", "spec.rootVolume.deviceName", "is decided by the image", "remove it")
 	for i := range machine.NonRootVolumes {
 		at := document.Index("spec.nonRootVolumes", i)

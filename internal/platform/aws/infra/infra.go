@@ -1,5 +1,71 @@
 // Package infra makes and removes a cluster's resources on AWS.
+//
+// The files plan_*.go add resources to a plan, and the files sweep_*.go find them again to remove them.
 package infra
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"slipway/internal/platform"
+	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/aws/layout"
+	"slipway/internal/platform/cloud"
+)
 
 // Provisioner is the half of the platform that has resources.
 type Provisioner struct{}
+
+// Plan lists all that the effective documents call for, and what each part waits for.
+func (Provisioner) Plan(ctx context.Context, order platform.Order) (*cloud.Plan, error) {
+	b, err := newBuilder(ctx, order)
+	if err != nil {
+		return nil, err
+	}
+	return b.build(), nil
+}
+
+// Admit implements platform.Provisioner. A dry run finds what is named but absent, and what exists but contradicts the documents.
+func (Provisioner) Admit(ctx context.Context, order platform.Order) error {
+	b, err := newBuilder(ctx, order)
+	if err != nil {
+		return err
+	}
+	for _, machine := range b.machines {
+		if _, err := b.userData(ctx, machine); err != nil {
+			return account.Explain(err)
+		}
+	}
+	order.DryRun = true
+	_, err = b.build().Run(ctx, order)
+	return err
+}
+
+// Create implements platform.Provisioner.
+func (p Provisioner) Create(ctx context.Context, order platform.Order) (platform.Changes, error) {
+	plan, err := p.Plan(ctx, order)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Run(ctx, order)
+}
+
+// site is a cluster in its account. As for an Account, it must never be put in an interface.
+type site struct {
+	*account.Account
+	owner
+	metadata layout.Metadata
+}
+
+// open needs only the cluster's identity and its region.
+func open(ctx context.Context, cluster platform.Cluster) (*site, error) {
+	s := &site{}
+	if json.Unmarshal(cluster.Metadata, &s.metadata) != nil || s.metadata.Region == "" {
+		return nil, errors.New("the cluster's region is not known; name it with --region, or under aws.region in metadata.json")
+	}
+	s.owner = ownerOf(cluster.Identity, s.metadata.Identifier)
+	var err error
+	s.Account, err = account.Open(ctx, s.metadata.Region, s.metadata.ServiceEndpoints)
+	return s, err
+}

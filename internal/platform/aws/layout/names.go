@@ -69,9 +69,6 @@ func (n Names) RouteTable(public bool, zone string) string {
 // Address names the Elastic IP address of a zone's NAT gateway.
 func (n Names) Address(zone string) string { return n.with("eip-" + zone) }
 
-// BootstrapAddress names the Elastic IP address that the bootstrap machine takes from a pool.
-func (n Names) BootstrapAddress() string { return n.with("eip-bootstrap") }
-
 // NATGateway names a zone's.
 func (n Names) NATGateway(zone string) string { return n.with("nat-" + zone) }
 
@@ -114,6 +111,9 @@ func (n Names) TargetGroup(public bool, port int32) string {
 
 // PrivateZone is the Name tag of the private hosted zone.
 func (n Names) PrivateZone() string { return n.with("int") }
+
+// ZoneReference begins that zone's caller reference, which marks it from the moment that it exists. Tags come later.
+func (n Names) ZoneReference() string { return "slipway/" + string(n) + "/" }
 
 // Bucket names the one that holds the bootstrap machine's Ignition config.
 func (n Names) Bucket() string { return "openshift-bootstrap-data-" + string(n) }

@@ -22,6 +22,11 @@ const (
 	// PublicELBTag and InternalELBTag show the cloud controller where a Service's load balancer goes.
 	PublicELBTag   = "kubernetes.io/role/elb"
 	InternalELBTag = "kubernetes.io/role/internal-elb"
+	// DomainTag and ZoneRoleTag, on the security groups, lead to the cluster's DNS records when its directory is lost.
+	DomainTag   = "slipway-domain"
+	ZoneRoleTag = "slipway-zone-role"
+	// BestEffortTag, on the bootstrap's bucket, says that an install goes on if that cannot be deleted.
+	BestEffortTag = "slipway-best-effort-delete"
 	// UnmanagedTag keeps the cloud controller away from a subnet.
 	UnmanagedTag = ClusterTagPrefix + "unmanaged"
 )

@@ -1,0 +1,121 @@
+package infra
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/aws/layout"
+	"slipway/internal/platform/cloud"
+)
+
+func (s *survey) computeSurveyors() []surveyor {
+	return []surveyor{
+		func(context.Context) ([]cloud.Leftover, error) {
+			return slices.Concat(claimed(s, KindInstance, s.machines, s.terminate), claimed(s, KindImage, s.ownImages, s.deregister)), nil
+		},
+		sweepOf(s, kindVolume, s.volumes, func(ctx context.Context, volume item[types.Volume]) error {
+			return errOf(s.EC2.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &volume.id}))
+		}),
+		s.allSnapshots,
+		s.seldom("ec2:placement-group", sweepOf(s, kindPlacementGroup, s.placementGroups, func(ctx context.Context, group item[types.PlacementGroup]) error {
+			return errOf(s.EC2.DeletePlacementGroup(ctx, &ec2.DeletePlacementGroupInput{GroupName: group.is.GroupName}))
+		})),
+	}
+}
+
+func (s *site) terminate(ctx context.Context, instance item[types.Instance]) error {
+	if _, err := s.EC2.TerminateInstances(ctx, &ec2.TerminateInstancesInput{InstanceIds: []string{instance.id}}); err != nil {
+		return err
+	}
+	return untilGone(ctx, s.instances, "instance-id", instance.id)
+}
+
+// volumes leaves out those that go with an instance.
+func (s *site) volumes(ctx context.Context, q query) ([]item[types.Volume], error) {
+	return listed(account.All(ctx, s.EC2.DescribeVolumes, ec2.DescribeVolumesInput{Filters: q},
+		func(page *ec2.DescribeVolumesOutput) []types.Volume { return page.Volumes }))(
+		func(v types.Volume) (_, _ *string, _ []types.Tag) {
+			bound := slices.ContainsFunc(v.Attachments, func(a types.VolumeAttachment) bool { return aws.ToBool(a.DeleteOnTermination) })
+			return unless(bound || stateIn(v.State, "deleting", "deleted"), v.VolumeId), nil, v.Tags
+		})
+}
+
+func (s *site) placementGroups(ctx context.Context, q query) ([]item[types.PlacementGroup], error) {
+	return listed(account.All(ctx, s.EC2.DescribePlacementGroups, ec2.DescribePlacementGroupsInput{Filters: q},
+		func(page *ec2.DescribePlacementGroupsOutput) []types.PlacementGroup { return page.PlacementGroups }))(
+		func(v types.PlacementGroup) (_, _ *string, _ []types.Tag) {
+			return unless(stateIn(v.State, "deleting", "deleted"), v.GroupId), nil, v.Tags
+		})
+}
+
+// findImages also goes by the copy's name, since openshift-install tags it only once it is made.
+func (s *site) findImages(ctx context.Context) ([]item[types.Image], error) {
+	images, err := lister[types.Image](s.images).any(ctx, append(s.byTags(), filter("name", s.names.Image()))...)
+	for _, image := range images {
+		if aws.ToString(image.is.Name) == s.names.Image() && unclaimed(image.tags) {
+			image.tags[s.names.ClusterTag()] = layout.Owned
+		}
+	}
+	return where(images, func(image item[types.Image]) bool { return s.owns(image.tags) }), err
+}
+
+func snapshotsOf(image item[types.Image]) (ids []string) {
+	for _, device := range image.is.BlockDeviceMappings {
+		if device.Ebs != nil && device.Ebs.SnapshotId != nil {
+			ids = append(ids, *device.Ebs.SnapshotId)
+		}
+	}
+	return ids
+}
+
+func (s *site) snapshots(ctx context.Context, q query) ([]item[types.Snapshot], error) {
+	return listed(account.All(ctx, s.EC2.DescribeSnapshots, ec2.DescribeSnapshotsInput{OwnerIds: []string{"self"}, Filters: q},
+		func(page *ec2.DescribeSnapshotsOutput) []types.Snapshot { return page.Snapshots }))(
+		func(v types.Snapshot) (_, _ *string, _ []types.Tag) { return v.SnapshotId, nil, v.Tags })
+}
+
+// untaggedSnapshots lists those that only an image shows to be the cluster's.
+func (s *site) untaggedSnapshots(ctx context.Context, image item[types.Image]) ([]item[types.Snapshot], error) {
+	ids := snapshotsOf(image)
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	snapshots, err := s.snapshots(ctx, filter("snapshot-id", ids...))
+	return where(snapshots, func(snapshot item[types.Snapshot]) bool {
+		return slices.Contains(ids, snapshot.id) && unclaimed(snapshot.tags)
+	}), err
+}
+
+// adopt tags a resource as the cluster's before the only link to it is cut, so that a later run still finds it.
+func (s *site) adopt(ctx context.Context, id string) error {
+	return errOf(s.EC2.CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{id}, Tags: tagList[types.Tag](layout.Tags{s.names.ClusterTag(): layout.Owned})}))
+}
+
+func (s *site) deregister(ctx context.Context, image item[types.Image]) error {
+	err := each(s.untaggedSnapshots(ctx, image))(func(snapshot item[types.Snapshot]) error { return s.adopt(ctx, snapshot.id) })
+	if err != nil {
+		return err
+	}
+	if _, err = s.EC2.DeregisterImage(ctx, &ec2.DeregisterImageInput{ImageId: &image.id}); account.Is(err, "InvalidAMIID.Unavailable") {
+		return nil
+	}
+	return err
+}
+
+func (s *survey) allSnapshots(ctx context.Context) ([]cloud.Leftover, error) {
+	tagged, err := owned(ctx, s.owner, s.snapshots)
+	if err != nil {
+		return nil, err
+	}
+	untagged, err := gather(ctx, s.ownImages, s.untaggedSnapshots)
+	return mapped(slices.Concat(tagged, untagged), func(snapshot item[types.Snapshot]) cloud.Leftover {
+		return leftover(kindSnapshot, snapshot.label(), func(ctx context.Context) error {
+			return errOf(s.EC2.DeleteSnapshot(ctx, &ec2.DeleteSnapshotInput{SnapshotId: &snapshot.id}))
+		})
+	}), err
+}

@@ -1,0 +1,117 @@
+package infra
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/efs"
+	efstypes "github.com/aws/aws-sdk-go-v2/service/efs/types"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/aws/layout"
+	"slipway/internal/platform/cloud"
+)
+
+func (s *survey) storageSurveyors() []surveyor {
+	return []surveyor{s.buckets, s.seldom("elasticfilesystem:file-system", s.fileSystems), s.seldom("elasticfilesystem:access-point", s.accessPoints)}
+}
+
+// buckets does not wait for the search by tag to hear of the registry's, whose name begins with the infra ID.
+func (s *survey) buckets(ctx context.Context) ([]cloud.Leftover, error) {
+	prefix := string(s.names) + "-"
+	likely, err := account.All(ctx, s.S3.ListBuckets, s3.ListBucketsInput{Prefix: &prefix, BucketRegion: &s.Region},
+		func(page *s3.ListBucketsOutput) []types.Bucket { return page.Buckets })
+	if err != nil && !account.Denied(err) {
+		return nil, err
+	}
+	names := slices.Concat([]string{s.names.Bucket()},
+		where(mapped(likely, func(bucket types.Bucket) string { return *bucket.Name }), func(name string) bool { return strings.HasPrefix(name, prefix) }),
+		mapped(where(s.search.owned("s3:"), func(name arn.ARN) bool { return !strings.Contains(name.Resource, "/") }), func(name arn.ARN) string { return name.Resource }))
+	return gather(ctx, distinct(names), func(ctx context.Context, name string) ([]cloud.Leftover, error) {
+		left, _, err := s.bucket(ctx, name)
+		return left, err
+	})
+}
+
+// bucket returns a leftover if the bucket exists and is the cluster's. The bootstrap's is that even before it has tags.
+func (s *site) bucket(ctx context.Context, name string) ([]cloud.Leftover, layout.Tags, error) {
+	tags, err := bucketTags(ctx, s.Account, name)
+	if ours := s.owns(tags) || name == s.names.Bucket() && unclaimed(tags); err != nil || !ours {
+		return nil, nil, unlessGone(err)
+	}
+	return []cloud.Leftover{leftover(KindBucket, name, func(ctx context.Context) error { return s.deleteBucket(ctx, name) })}, tags, nil
+}
+
+// deleteBucket takes the first page of versions until there is none. One page is as much as one call deletes.
+func (s *site) deleteBucket(ctx context.Context, name string) error {
+	for {
+		page, err := s.S3.ListObjectVersions(ctx, &s3.ListObjectVersionsInput{Bucket: &name})
+		if err != nil {
+			return err
+		}
+		objects := slices.Concat(
+			mapped(page.Versions, func(v types.ObjectVersion) types.ObjectIdentifier {
+				return types.ObjectIdentifier{Key: v.Key, VersionId: v.VersionId}
+			}),
+			mapped(page.DeleteMarkers, func(m types.DeleteMarkerEntry) types.ObjectIdentifier {
+				return types.ObjectIdentifier{Key: m.Key, VersionId: m.VersionId}
+			}))
+		if len(objects) == 0 {
+			return errOf(s.S3.DeleteBucket(ctx, &s3.DeleteBucketInput{Bucket: &name}))
+		}
+		reply, err := s.S3.DeleteObjects(ctx, &s3.DeleteObjectsInput{Bucket: &name, Delete: &types.Delete{Objects: objects, Quiet: new(true)}})
+		if err != nil {
+			return err
+		}
+		for _, failure := range reply.Errors {
+			return account.Refusal(failure.Code, new(fmt.Sprintf("cannot delete %q: %s", aws.ToString(failure.Key), aws.ToString(failure.Message))))
+		}
+	}
+}
+
+func (s *survey) fileSystems(ctx context.Context) ([]cloud.Leftover, error) {
+	all, err := account.All(ctx, s.EFS.DescribeFileSystems, efs.DescribeFileSystemsInput{},
+		func(page *efs.DescribeFileSystemsOutput) []efstypes.FileSystemDescription { return page.FileSystems })
+	return claimed(s, kindFileSystem, mapped(where(all, func(system efstypes.FileSystemDescription) bool {
+		return !stateIn(system.LifeCycleState, "deleting", "deleted")
+	}),
+		func(system efstypes.FileSystemDescription) item[done] {
+			return item[done]{id: *system.FileSystemId, tags: tagsOf(system.Tags)}
+		}), s.deleteFileSystem), err
+}
+
+func (s *site) deleteFileSystem(ctx context.Context, system item[done]) error {
+	err := cloud.Poll(ctx, func(ctx context.Context) (bool, error) {
+		targets, err := account.All(ctx, s.EFS.DescribeMountTargets, efs.DescribeMountTargetsInput{FileSystemId: &system.id},
+			func(page *efs.DescribeMountTargetsOutput) []efstypes.MountTargetDescription { return page.MountTargets })
+		targets = where(targets, func(target efstypes.MountTargetDescription) bool { return !stateIn(target.LifeCycleState, "deleted") })
+		return len(targets) == 0, each(targets, err)(func(target efstypes.MountTargetDescription) error {
+			if stateIn(target.LifeCycleState, "deleting") {
+				return nil
+			}
+			return errOf(s.EFS.DeleteMountTarget(ctx, &efs.DeleteMountTargetInput{MountTargetId: target.MountTargetId}))
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return errOf(s.EFS.DeleteFileSystem(ctx, &efs.DeleteFileSystemInput{FileSystemId: &system.id}))
+}
+
+// accessPoints finds those that the CSI driver made, as a rule in a file system of the user's.
+func (s *survey) accessPoints(ctx context.Context) ([]cloud.Leftover, error) {
+	all, err := account.All(ctx, s.EFS.DescribeAccessPoints, efs.DescribeAccessPointsInput{},
+		func(page *efs.DescribeAccessPointsOutput) []efstypes.AccessPointDescription { return page.AccessPoints })
+	points := mapped(all, func(point efstypes.AccessPointDescription) item[done] {
+		return item[done]{id: *point.AccessPointId, tags: tagsOf(point.Tags)}
+	})
+	return claimed(s, kindAccessPoint, points, func(ctx context.Context, point item[done]) error {
+		return errOf(s.EFS.DeleteAccessPoint(ctx, &efs.DeleteAccessPointInput{AccessPointId: &point.id}))
+	}), err
+}
