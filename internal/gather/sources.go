@@ -115,15 +115,16 @@ func beforeReboot() source {
 	return source{path: ".", form: tree, bulky: true, Command: remote.Command{Args: []string{"cat", archive}, Root: true, IfExists: archive}}
 }
 
+// failedUnits asks as root, who needs no D-Bus.
 func failedUnits(dir string) source {
 	const notRunning = 3
-	list := output(path.Join(dir, "failed-units.txt"), "systemctl", "list-units", "--state=failed", "--full", "--no-pager")
+	list := asRoot(output(path.Join(dir, "failed-units.txt"), "systemctl", "list-units", "--state=failed", "--full", "--no-pager"))
 	list.leadsTo = func(table []byte) (sources []source, _ error) {
 		for line := range strings.Lines(string(table)) {
 			// A row is a bullet, and then the columns UNIT, LOAD and ACTIVE.
 			if row := strings.Fields(strings.TrimLeft(line, "*● ")); len(row) > 2 && row[2] == "failed" {
 				name := path.Join(dir, "unit-status", fileName(row[0]))
-				status := output(name+".txt", "systemctl", "status", "--full", "--no-pager", "--", row[0])
+				status := asRoot(output(name+".txt", "systemctl", "status", "--full", "--no-pager", "--", row[0]))
 				status.AlsoFine = notRunning
 				sources = append(sources, status, journal(name+".log", row[0]))
 			}
