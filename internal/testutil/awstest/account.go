@@ -13,7 +13,7 @@ import (
 	"slipway/internal/testutil/cloudtest"
 )
 
-// The dummy credentials in Env. Any others are taken too, since no signature is checked.
+// The dummy credentials in Env. Any others are taken too, since only the signatures of presigned URLs are checked.
 const (
 	AccessKeyID     = "AKIASTANDIN000000000"
 	SecretAccessKey = "stand-in-secret-access-key-0000000000000"
@@ -91,7 +91,7 @@ func (a *Account) Faults() *cloudtest.Faults { return &a.faults }
 func (a *Account) Region() string { return a.region }
 
 // Secrets includes the mark of a presigned URL, which is as good as a key while it lasts.
-func (a *Account) Secrets() []string { return []string{SecretAccessKey, "X-Amz-Signature"} }
+func (a *Account) Secrets() []string { return []string{SecretAccessKey, signatureParam} }
 
 // Env is for a child process.
 func (a *Account) Env() []string { return append(a.proxy.Env(), credentials()...) }

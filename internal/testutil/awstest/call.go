@@ -25,6 +25,13 @@ func rule(operation string) func(call) reply {
 	return call.forward
 }
 
+// answer is what a client hears.
+func (a *Account) answer(r *request) reply {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return call{a, r, a.behaviour}.serve()
+}
+
 func (c call) serve() reply {
 	c.account.doChores()
 	if c.service == "" || c.account.denies(c.operation()) {

@@ -20,10 +20,11 @@ func (d dialect) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	d.mu.Lock()
-	answer := call{d.Account, readRequest(r, body), d.behaviour}.serve()
-	d.mu.Unlock()
-	answer.write(w)
+	if request := readRequest(r, body); forged(r, request.region) {
+		request.deny().write(w)
+	} else {
+		d.answer(request).write(w)
+	}
 }
 
 func (dialect) Reject(w http.ResponseWriter, r *http.Request, fault cloudtest.Fault) {

@@ -140,3 +140,12 @@ func (a *Account) Zones() map[string]string {
 	})
 	return zones
 }
+
+// UserData returns that of the instance with a Name tag.
+func (a *Account) UserData(name string) (data []byte) {
+	a.inspect(func(c call) {
+		attribute := c.ask(ec2, "DescribeInstanceAttribute", "InstanceId", with(c.live(instances), "value", name).get(instances.id), "Attribute", "userData")
+		data, _ = base64.StdEncoding.DecodeString(attribute.get("value")) // It was checked at the launch.
+	})
+	return data
+}

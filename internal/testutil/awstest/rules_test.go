@@ -11,12 +11,7 @@ import (
 	"slipway/internal/testutil/cloudtest"
 )
 
-// try makes a request as a client would, and returns the reply's document.
-func (a *Account) try(r *request) *node {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return call{a, r, a.behaviour}.serve().doc
-}
+func (a *Account) try(r *request) *node { return a.answer(r).doc }
 
 func (a *Account) tryForm(service, action string, pairs ...string) *node {
 	return a.try(formRequest(service, a.region, action, pairs...))

@@ -1,0 +1,69 @@
+package cloud_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
+
+	"slipway/internal/platform/aws/infra"
+	"slipway/internal/platform/cloud"
+	"slipway/internal/testutil/awstest"
+	"slipway/internal/testutil/cloudtest"
+)
+
+func awsIn(region string) func(testing.TB) cloudtest.Cloud {
+	return func(tb testing.TB) cloudtest.Cloud { return awstest.NewIn(tb, region) }
+}
+
+// The region has four zones, and no boot image of its own, so that one is copied.
+func TestAWS(t *testing.T) {
+	runSuite(t, subject{platform: "aws", start: awsIn("us-west-2"), discoveryCalls: 4})
+}
+
+func TestAWSMachinesCanReadTheirConfigs(t *testing.T) {
+	t.Parallel()
+	account := awstest.New(t)
+	u := newUser(t, account, "demo", small)
+	u.run("create infrastructure")
+	files := u.files()
+	if string(account.UserData(u.infraID()+"-master-0")) != files["master.ign"] {
+		t.Error("the master's user data is not master.ign")
+	}
+	var stub ignition.Config
+	check(json.Unmarshal(account.UserData(u.infraID()+"-bootstrap"), &stub))
+	address := *stub.Ignition.Config.Replace.Source
+	download := func(address string) string {
+		response := must(account.Proxy().Client().Do(must(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))))
+		defer response.Body.Close()
+		return string(must(io.ReadAll(response.Body)))
+	}
+	if got := download(address); got != files["bootstrap.ign"] {
+		t.Errorf("the bootstrap machine gets %.300s", got)
+	}
+	if got := download(strings.Replace(address, "Expires=", "Expires=1", 1)); !strings.Contains(got, "AccessDenied") {
+		t.Errorf("an altered address gives %.100s", got)
+	}
+}
+
+func BenchmarkAWSDelays(b *testing.B) {
+	benchmarkDelays(b, timing{
+		start: awsIn("us-east-2"), provisioner: infra.Provisioner{},
+		scale: 0.15, createPath: awstest.CreatePath, destroyPath: awstest.DestroyPath,
+		// Cluster API's provider goes through the network, the security groups and the balancers in turn.
+		stages: [][]cloud.Kind{
+			{infra.KindRole, infra.KindPolicy, infra.KindProfile, infra.KindProfileRole, infra.KindImage},
+			{
+				infra.KindVPC, infra.KindHostnames, infra.KindSubnet, infra.KindInternetGateway, infra.KindAttachment, infra.KindAddress,
+				infra.KindNATGateway, infra.KindRouteTable, infra.KindRoute, infra.KindAssociation, infra.KindEndpoint,
+			},
+			{infra.KindSecurityGroup, infra.KindRules},
+			{infra.KindLoadBalancer, infra.KindBalancerSettings, infra.KindTargetGroup, infra.KindTargetSettings, infra.KindListener},
+			{infra.KindZone, infra.KindZoneTags, infra.KindPrivateRecord, infra.KindPublicRecord},
+			{infra.KindObject, infra.KindInstance, infra.KindTarget},
+		},
+	})
+}
