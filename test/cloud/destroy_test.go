@@ -37,6 +37,7 @@ func (s *suite) sparesNeighbours(t *testing.T) {
 
 func (s *suite) dryRuns(t *testing.T) {
 	u := s.again(t)
+	u.run("create ignition-configs")
 	files := u.files()
 	planned := decode[platform.Changes](u.runReadOnly("create infrastructure --dry-run -o json"))
 	if !maps.Equal(files, u.files()) {

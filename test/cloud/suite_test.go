@@ -74,6 +74,7 @@ func (s *suite) liveOnce(t *testing.T) {
 	t.Helper()
 	u := newUser(t, s.start(t), "demo", small)
 	u.run("create ignition-configs")
+	u.forgetFacts() // They may hold IDs, which another account does not have.
 	s.prepared, s.empty = u.copyDir(), u.cloud.Inventory()
 	s.creation = cloudtest.Mutations(u.run("create infrastructure").calls)
 	s.created = u.cloud.Inventory()

@@ -1,7 +1,6 @@
 package awstest
 
 import (
-	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -49,7 +48,7 @@ type quota struct {
 
 func (c call) answerQuotas() reply {
 	var asked struct{ ServiceCode, QuotaCode, NextToken string }
-	if err := json.Unmarshal(c.body, &asked); err != nil {
+	if err := c.decode(&asked); err != nil {
 		return c.refuse("IllegalArgumentException", "%v", err)
 	}
 	var found []quota
@@ -61,14 +60,14 @@ func (c call) answerQuotas() reply {
 	switch {
 	case strings.HasPrefix(c.action, "List"):
 		page, next := pageOf(found, asked.NextToken, c.takePageSize(paging{}))
-		return jsonReply(http.StatusOK, struct {
+		return c.document(http.StatusOK, struct {
 			Quotas    []quota
 			NextToken string `json:",omitempty"`
 		}{page, next})
 	case len(found) == 0:
 		return c.refuse("NoSuchResourceException", "there is no quota %s", asked.QuotaCode)
 	default:
-		return jsonReply(http.StatusOK, struct{ Quota quota }{found[0]})
+		return c.document(http.StatusOK, struct{ Quota quota }{found[0]})
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+
+	"github.com/fxamacker/cbor/v2"
 )
 
 // reply is an answer. If it is XML it is in doc, which rules may edit.
@@ -41,12 +43,17 @@ func (r *request) succeed(fields ...*node) reply {
 	return reply{status: http.StatusOK, doc: branch(r.action+"Response", fields...)}
 }
 
-func jsonReply(status int, document any) reply {
-	body, err := json.Marshal(document)
+// document answers in JSON, or in CBOR if the request was.
+func (r *request) document(status int, document any) reply {
+	marshal, header := json.Marshal, http.Header{"Content-Type": {"application/x-amz-json-1.1"}}
+	if r.isCBOR() {
+		marshal, header = cbor.Marshal, http.Header{"Content-Type": {"application/cbor"}, "Smithy-Protocol": {cborProtocol}}
+	}
+	body, err := marshal(document)
 	if err != nil {
 		panic(err)
 	}
-	return reply{status: status, header: http.Header{"Content-Type": {"application/x-amz-json-1.1"}}, body: body}
+	return reply{status: status, header: header, body: body}
 }
 
 // refuse answers that the request is at fault.
@@ -62,7 +69,7 @@ func (r *request) fail(status int, code, message string) reply {
 	case s3:
 		return reply{status: status, doc: fault}
 	case efs, serviceQuotas, tagging:
-		return jsonReply(status, map[string]string{"__type": code, "Message": message})
+		return r.document(status, map[string]string{"__type": code, "message": message})
 	default:
 		return reply{status: status, doc: branch("ErrorResponse", fault)}
 	}

@@ -2,11 +2,14 @@ package awstest
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/fxamacker/cbor/v2"
 )
 
 // The services, by the names that requests are signed with.
@@ -23,7 +26,8 @@ const (
 )
 
 const (
-	formType = "application/x-www-form-urlencoded"
+	formType     = "application/x-www-form-urlencoded"
+	cborProtocol = "rpc-v2-cbor"
 	// The two kinds of load balancer differ only in the API's version.
 	classicVersion = "2012-06-01"
 	elbVersion     = "2015-12-01"
@@ -83,11 +87,23 @@ func restRequest(service, region, method, target string, body []byte) *request {
 
 func (r *request) isForm() bool { return strings.HasPrefix(r.header.Get("Content-Type"), formType) }
 
+func (r *request) isCBOR() bool { return r.header.Get("Smithy-Protocol") == cborProtocol }
+
+// decode reads a body in JSON or CBOR.
+func (r *request) decode(into any) error {
+	if r.isCBOR() {
+		return cbor.Unmarshal(r.body, into)
+	}
+	return json.Unmarshal(r.body, into)
+}
+
 // name finds the operation.
 func (r *request) name() {
 	switch _, target, isJSON := strings.Cut(r.header.Get("X-Amz-Target"), "."); {
 	case isJSON:
 		r.action = target
+	case r.isCBOR():
+		r.action = r.segment(3)
 	case r.isForm():
 		r.action = r.params.Get("Action")
 	case r.service == s3:

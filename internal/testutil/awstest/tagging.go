@@ -41,7 +41,7 @@ func (c call) getResources() reply {
 		ResourceTypeFilters []string
 		PaginationToken     string
 	}
-	if err := json.Unmarshal(c.body, &asked); err != nil {
+	if err := c.decode(&asked); err != nil {
 		return c.refuse("InvalidParameterException", "%v", err)
 	}
 	found, all := []tagged{}, c.taggable()
@@ -58,7 +58,7 @@ func (c call) getResources() reply {
 		found = append(found, one)
 	}
 	page, next := pageOf(found, asked.PaginationToken, c.takePageSize(paging{}))
-	return jsonReply(http.StatusOK, struct {
+	return c.document(http.StatusOK, struct {
 		ResourceTagMappingList []tagged
 		PaginationToken        string
 	}{page, next})
@@ -152,7 +152,7 @@ func tagList(name string, tags []tag) *node {
 // untagResources knows the two services in which a cluster marks what it shares.
 func (c call) untagResources() reply {
 	var asked struct{ ResourceARNList, TagKeys []string }
-	if err := json.Unmarshal(c.body, &asked); err != nil {
+	if err := c.decode(&asked); err != nil {
 		return c.refuse("InvalidParameterException", "%v", err)
 	}
 	for _, arn := range asked.ResourceARNList {
@@ -165,5 +165,5 @@ func (c call) untagResources() reply {
 			c.account.must(r, c.account.send(r))
 		}
 	}
-	return jsonReply(http.StatusOK, struct{}{})
+	return c.document(http.StatusOK, struct{}{})
 }
