@@ -56,7 +56,7 @@ func (s *Server) Patch(resource, format string, args ...any) {
 	s.tb.Helper()
 	defer s.lock()()
 	doc := s.mustFind(resource).doc.clone()
-	doc.merge(s.parse(format, args))
+	doc.Merge(s.parse(format, args))
 	_, err := s.store(id(resource), doc)
 	s.must(err)
 }

@@ -102,7 +102,7 @@ func (c *client) get(path string) Object { return c.Get(c.expand(path)) }
 // changed returns a resource as it was put, with a patch.
 func (c *client) changed(path, patch string) string {
 	doc := c.mustFind(c.expand(path)).doc.clone()
-	doc.merge(c.parse("%s", []any{c.expand(patch)}))
+	doc.Merge(c.parse("%s", []any{c.expand(patch)}))
 	return doc.String()
 }
 

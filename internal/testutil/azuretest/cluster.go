@@ -34,7 +34,7 @@ func (c seeder) put(kind, name, format string, args ...any) string {
 	c.tb.Helper()
 	doc := c.parse("%s", []any{c.expand(fmt.Sprintf(format, args...))})
 	if c.kinds[strings.ToLower(kind)].tracked() && !c.Generation.aro {
-		doc.merge(Object{"tags": c.tags(kind)})
+		doc.Merge(Object{"tags": c.tags(kind)})
 	}
 	return c.Put(c.expand("~"+kind+"/"+name), "%s", doc)
 }
@@ -72,10 +72,10 @@ func (s *Server) Seed(cluster Cluster) []byte {
 	s.tb.Helper()
 	metadata := Object{"clusterName": cluster.Name, "clusterID": guid(cluster.InfraID), "infraID": cluster.InfraID, "azure": Object{"region": s.Region()}}
 	if cluster.Generation.masterGuard == cluster.Generation.workerGuard {
-		metadata.merge(Object{"azure": Object{"cloudName": s.cloud.name, "resourceGroupName": cluster.Group}})
+		metadata.Merge(Object{"azure": Object{"cloudName": s.cloud.name, "resourceGroupName": cluster.Group}})
 	}
 	if cluster.Generation.image != fromManagedImage {
-		metadata.merge(Object{"azure": Object{"armEndpoint": "", "baseDomainResourceGroupName": ZoneGroup, "baseDomainName": cloudtest.BaseDomain}})
+		metadata.Merge(Object{"azure": Object{"armEndpoint": "", "baseDomainResourceGroupName": ZoneGroup, "baseDomainName": cloudtest.BaseDomain}})
 	}
 	c := seeder{s, cluster}.withGroup()
 	network, subnet := c.network()
@@ -253,9 +253,9 @@ func (c seeder) nic(name, subnet string, pools []Object) string {
 
 // machine adds to a document all that every machine has.
 func (c seeder) machine(name, nic string, doc, image Object) {
-	doc.merge(c.parse(`
+	doc.setDefault("properties.hardwareProfile.vmSize", "Standard_D8s_v3")
+	doc.Merge(c.parse(`
 properties:
-  hardwareProfile: {vmSize: Standard_D8s_v3}
   networkProfile: {networkInterfaces: [{id: %[1]q}]}
   osProfile: {computerName: %[2]q, adminUsername: core, adminPassword: never-used}
   storageProfile: {imageReference: %[3]s, osDisk: {name: "%[2]s_OSDisk", createOption: FromImage, managedDisk: {storageAccountType: Premium_LRS}}}

@@ -133,7 +133,7 @@ func (s *Server) addDisks(machine *resource) {
 			continue
 		}
 		doc := Object{}
-		doc.merge(Object{"location": machine.location(), "zones": machine.doc["zones"], "tags": machine.doc["tags"]})
+		doc.Merge(Object{"location": machine.location(), "zones": machine.doc["zones"], "tags": machine.doc["tags"]})
 		doc.set("sku.name", disk.Text("managedDisk.storageAccountType"))
 		doc.set("properties.creationData.createOption", disk.Text("createOption"))
 		doc.set("properties.diskSizeGB", cmp.Or(disk.number("diskSizeGB"), imageGB))

@@ -97,14 +97,14 @@ func (o Object) remove(path string) {
 	}
 }
 
-// merge applies a patch: objects are merged, null removes, and all else replaces.
-func (o Object) merge(patch Object) {
+// Merge applies a patch: objects are merged, null removes, and all else replaces.
+func (o Object) Merge(patch Object) {
 	for key, value := range patch {
 		switch {
 		case value == nil:
 			delete(o, key)
 		case asObject(value) != nil && asObject(o[key]) != nil:
-			asObject(o[key]).merge(asObject(value))
+			asObject(o[key]).Merge(asObject(value))
 		default:
 			o[key] = value
 		}

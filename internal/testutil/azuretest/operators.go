@@ -15,7 +15,10 @@ func (s *Server) SeedOperators(name, infraID string) {
 	subnet = strings.NewReplacer("-master-subnet", "-worker-subnet", "control-subnet", "compute-subnet").Replace(subnet)
 
 	const empty = "properties: {diskSizeGB: 8, creationData: {createOption: Empty}}"
-	worker := Object{"zones": master["zones"], "plan": master["plan"]}
+	worker := Object{"properties": Object{}}
+	worker.Merge(Object{"zones": master["zones"], "plan": master["plan"], "properties": Object{
+		"hardwareProfile": master.Object("properties.hardwareProfile"), "securityProfile": master.Object("properties")["securityProfile"],
+	}})
 	worker.add(dataDisks, Object{"lun": 0, "createOption": "Attach", "managedDisk": Object{"id": c.put(disks, "pvc-"+guid(infraID, "attached"), empty)}})
 	c.machine("@-worker-x7k2p", c.nic("@-worker-x7k2p-nic", subnet, []Object{{"id": c.router(subnet)}}), worker, master.Object("properties.storageProfile.imageReference"))
 

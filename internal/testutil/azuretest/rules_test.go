@@ -107,7 +107,7 @@ func TestWhatAMachineNeeds(t *testing.T) {
 	try := func(want, patch string) {
 		t.Helper()
 		doc := machine.clone()
-		doc.merge(c.parse("%s", []any{c.expand(patch)}))
+		doc.Merge(c.parse("%s", []any{c.expand(patch)}))
 		if c.expect(want, "PUT "+aMachine, doc.String()).outcome() == "Created" {
 			c.Settle()
 			c.Delete(c.expand(aMachine))

@@ -42,7 +42,7 @@ func (s *Server) getTags(r *request) (reply, error) {
 		return reply{}, err
 	}
 	tags := Object{}
-	tags.merge(tagged.doc.Object("tags"))
+	tags.Merge(tagged.doc.Object("tags"))
 	return ok(Object{"id": r.path, "name": "default", "type": "Microsoft.Resources/tags", "properties": Object{"tags": tags}})
 }
 
@@ -57,7 +57,7 @@ func (s *Server) changeTags(r *request) (reply, error) {
 	}
 	doc, tags := tagged.doc.clone(), Object{}
 	if r.Method == http.MethodPatch && !r.body.is("operation", "Replace") {
-		tags.merge(doc.Object("tags"))
+		tags.Merge(doc.Object("tags"))
 	}
 	for name, value := range r.body.Object("properties.tags") {
 		switch key, _ := tagKey(tags, name); {

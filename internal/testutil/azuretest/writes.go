@@ -22,7 +22,7 @@ func (s *Server) put(r *request, kind *kind) (reply, error) {
 		if doc = old.doc.clone(); r.body["tags"] != nil {
 			doc.remove("tags")
 		}
-		doc.merge(r.body)
+		doc.Merge(r.body)
 	} else if err := s.authorizeReferences(kind, r.path, doc); err != nil {
 		return reply{}, err
 	}
