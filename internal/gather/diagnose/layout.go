@@ -20,6 +20,7 @@ const (
 	installer
 	gatherLog
 	nodeList
+	etcdStatus
 	records
 )
 
@@ -37,6 +38,7 @@ var layout = []struct {
 	{"workers/*/journals/*.log", nodeJournal},
 	{"serial/*.log", console},
 	{"resources/nodes.json", nodeList},
+	{"resources/etcd.json", etcdStatus},
 	{"installer.log", installer},
 	{"gather.log", gatherLog},
 }

@@ -285,7 +285,7 @@ func controlPlaneRules() []rule {
 		advice: "The bootstrap machine's member cannot leave until they have. Check that every master is a Ready node, and read the logs of etcd and its operator there.",
 		signs: []*sign{
 			{in: bootkube, text: "waiting on condition EtcdRunningInCluster", lasting: 5 * time.Minute, until: anyOf(etcdHandedOver)},
-			{in: installer, text: "NotEnoughEtcdMembers", until: anyOf(nextWait)},
+			{in: etcdStatus, text: "NotEnoughEtcdMembers"},
 		},
 		refutedBy: []*sign{finished},
 	}, {
