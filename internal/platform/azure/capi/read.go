@@ -96,6 +96,9 @@ func (c checker) existingNetwork(network Network) {
 		at := document.Index("spec.networkSpec.subnets", i)
 		c.Require(subnet.NATGateway == NATGateway{}, at+".natGateway", problem, fix)
 		c.Require(subnet.RouteTable == Named{}, at+".routeTable", problem, fix)
+		for j, rule := range subnet.SecurityGroup.Rules {
+			c.Require(rule.Name == layout.APISecurityRule, document.Index(at+".securityGroup.securityRules", j), problem, "put the rule in the subnet's own security group")
+		}
 	}
 }
 

@@ -8,13 +8,15 @@ const (
 	Shared = "shared"
 )
 
-// The tags by which a resource group leads to the rest of its cluster. All but the last three are openshift-install's.
+// The tags by which a resource group leads to the rest of its cluster. The first three are openshift-install's.
 const (
 	RegionTag          = "openshift_region"
 	BaseDomainGroupTag = "openshift_basedomainRG"
 	NetworkGroupTag    = "openshift_networkRG"
 	// DomainTag holds the cluster's domain.
 	DomainTag = "slipway-domain"
+	// PublicZoneTag holds the name of the public zone, if the cluster has records in one.
+	PublicZoneTag = "slipway-public-zone"
 	// OriginTag says who made the group: it is Created or Supplied.
 	OriginTag = "slipway-group"
 	// HeldTag, followed by a number, lists digests of what a supplied group held before.

@@ -1,0 +1,175 @@
+package infra
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+
+	"slipway/internal/diag"
+	"slipway/internal/document"
+	"slipway/internal/installconfig"
+	"slipway/internal/platform"
+	"slipway/internal/platform/azure/capi"
+	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
+)
+
+const (
+	master      = installconfig.MasterPool
+	configGroup = "config.openshift.io"
+)
+
+// blueprint is what the effective documents ask for.
+type blueprint struct {
+	capi.ClusterSpec
+	names layout.Names
+	group layout.Group
+	// supplied says that the group is the user's.
+	supplied bool
+	hosts    []capi.Machine
+	workers  []workerSet
+	// publicZone is nil where the cluster has no public records.
+	publicZone               *zone
+	publicAPI, publicIngress bool
+	disk                     *layout.Disk
+}
+
+// workerSet is a MachineSet, whose machines the cluster makes from what we leave for it.
+type workerSet struct {
+	Replicas int64
+	Template struct {
+		Spec struct {
+			ProviderSpec struct {
+				Value machinev1beta1.AzureMachineProviderSpec
+			}
+		}
+	}
+}
+
+func (w workerSet) machine() machinev1beta1.AzureMachineProviderSpec {
+	return w.Template.Spec.ProviderSpec.Value
+}
+
+func readBlueprint(cluster platform.Cluster) (blueprint, error) {
+	specs, findings := capi.Read(cluster.Documents)
+	if specs.Cluster == nil || !slices.ContainsFunc(specs.Machines, func(machine capi.Machine) bool { return !machine.Bootstrap }) {
+		return blueprint{}, errors.New("cluster-api/ lacks the " + capi.ClusterKind + " or the masters, so there is nothing to make them from; " +
+			"remove that directory to have it written again, or make the machines yourself")
+	}
+	var facts layout.Facts
+	_ = json.Unmarshal(cluster.Facts, &facts) // What is missing from them is reported where it is needed.
+	b := blueprint{
+		ClusterSpec: *specs.Cluster, hosts: specs.Machines, disk: facts.Disk,
+		names:     layout.For(cluster.InfraID),
+		group:     layout.Group{Subscription: specs.Cluster.SubscriptionID, Name: specs.Cluster.ResourceGroup},
+		supplied:  cluster.Config.Platform.Azure.ResourceGroupName != "",
+		publicAPI: cluster.Config.PublicAPI(), publicIngress: cluster.Config.PublicIngress(),
+	}
+	findings = slices.Concat(findings, b.readWorkers(cluster.Documents), b.readPublicZone(cluster.Documents))
+	return b, append(findings, b.check(cluster)...).Err()
+}
+
+func (b *blueprint) readWorkers(documents document.Set) (findings diag.List) {
+	for _, object := range documents.OfKind(machinev1beta1.GroupName, "MachineSet") {
+		var set struct {
+			Spec json.RawMessage `json:"spec"`
+		}
+		findings = append(findings, object.Decode(&set)...)
+		workers := workerSet{Replicas: 1}
+		if json.Unmarshal(set.Spec, &workers) != nil {
+			findings = append(findings, object.Error("spec", "does not describe machines on Azure", `run "slipway validate" for the details`))
+		}
+		b.workers = append(b.workers, workers)
+	}
+	return findings
+}
+
+func (b *blueprint) readPublicZone(documents document.Set) diag.List {
+	const field = "spec.publicZone.id"
+	dns := documents.Find(configGroup, "DNS", "cluster")
+	if dns == nil || dns.Text(field) == "" {
+		return nil
+	}
+	id, err := arm.ParseResourceID(dns.Text(field))
+	if err != nil || !layout.DNSZones.Is(id.ResourceType.String()) || !strings.EqualFold(id.SubscriptionID, b.SubscriptionID) || !under(b.domain(), id.Name) {
+		return diag.List{dns.Error(field, "is not the ID of a zone in the cluster's subscription that can hold "+b.domain(), "correct it, or remove publicZone")}
+	}
+	b.publicZone = &zone{group: id.ResourceGroupName, name: id.Name}
+	return nil
+}
+
+// check finds where the Cluster API files would put things that operators and destroy look for elsewhere.
+func (b *blueprint) check(cluster platform.Cluster) (findings diag.List) {
+	object, azure := cluster.Documents.OfKind(cloud.InfraGroup, capi.ClusterKind)[0], cluster.Config.Platform.Azure
+	for _, settled := range []struct{ field, want string }{
+		{"spec.location", azure.Region},
+		{"spec.resourceGroup", cmp.Or(azure.ResourceGroupName, b.names.Group)},
+		{"spec.networkSpec.privateDNSZoneName", cluster.Config.Domain()},
+	} {
+		if !strings.EqualFold(object.Text(settled.field), settled.want) {
+			findings = append(findings, object.Error(settled.field, "is not "+settled.want+", which the other manifests expect", "change it in install-config.yaml instead"))
+		}
+	}
+	if b.usesGallery() && b.disk == nil {
+		findings = append(findings, object.Error("", "has machines that boot from the gallery "+b.names.Gallery+", but the cluster has no boot disk to fill it with",
+			"give them the marketplace image that the other machines have"))
+	}
+	return findings
+}
+
+func (b *blueprint) dropBootstrap() {
+	b.hosts = slices.DeleteFunc(b.hosts, func(host capi.Machine) bool { return host.Bootstrap })
+}
+
+func (b *blueprint) domain() string { return b.Network.PrivateDNSZoneName }
+
+// zoneless reports whether any host is in no zone, and so needs the availability set.
+func (b *blueprint) zoneless() bool {
+	return slices.ContainsFunc(b.hosts, func(host capi.Machine) bool { return host.FailureDomain == "" })
+}
+
+// publicSSH reports whether the bootstrap machine's sshd is to answer at the API's public address.
+func (b *blueprint) publicSSH() bool {
+	return b.publicAPI && slices.ContainsFunc(b.hosts, func(host capi.Machine) bool { return host.AllocatePublicIP })
+}
+
+// usesImage reports whether any machine, ours or the cluster's, boots from a definition in the cluster's gallery.
+func (b *blueprint) usesImage(definition string) bool {
+	return slices.ContainsFunc(b.hosts, func(host capi.Machine) bool { return b.isImage(host.Image.ID, definition) }) ||
+		slices.ContainsFunc(b.workers, func(set workerSet) bool { return b.isImage(set.machine().Image.ResourceID, definition) })
+}
+
+// isImage accepts the ID of a definition or of one of its versions, with or without the subscription.
+func (b *blueprint) isImage(id, definition string) bool {
+	short := layout.Group{Name: b.group.Name}.GalleryImage(b.names.Gallery, definition)
+	return strings.Contains(strings.ToLower(id)+"/", strings.ToLower(short)+"/")
+}
+
+// usesGallery reports whether any machine boots from the cluster's gallery.
+func (b *blueprint) usesGallery() bool {
+	return b.usesImage(b.names.Image) || b.usesImage(b.names.ImageGen2)
+}
+
+// usesIdentity reports whether any machine, ours or the cluster's, bears the cluster's own identity.
+func (b *blueprint) usesIdentity() bool {
+	return slices.ContainsFunc(b.hosts, b.bearsIdentity) ||
+		slices.ContainsFunc(b.workers, func(set workerSet) bool { return b.isIdentity(set.machine().ManagedIdentity) })
+}
+
+func (b *blueprint) bearsIdentity(host capi.Machine) bool {
+	return slices.ContainsFunc(host.UserAssignedIdentities, func(identity capi.Identity) bool { return b.isIdentity(identityID(identity)) })
+}
+
+func (b *blueprint) isIdentity(nameOrID string) bool {
+	return nameOrID == b.names.Identity || strings.EqualFold(nameOrID, b.group.Resource(layout.Identities, b.names.Identity))
+}
+
+func identityID(identity capi.Identity) string {
+	return path.Join("/", strings.TrimPrefix(identity.ProviderID, capi.ProviderScheme))
+}

@@ -1,0 +1,221 @@
+package infra
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/msi/armmsi"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
+
+	"slipway/internal/platform"
+	"slipway/internal/platform/azure/account"
+	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
+)
+
+// Destroy implements platform.Provisioner.
+func (Provisioner) Destroy(ctx context.Context, removal platform.Removal) (platform.Changes, error) {
+	t, err := locate(ctx, removal.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	d := &demolition{target: t, remover: newRemover(t.azure), warned: map[string]bool{}}
+	return cloud.Sweep{Survey: d.survey, After: removalOrder()}.Run(ctx, removal)
+}
+
+// demolition finds what a cluster has left, round after round.
+type demolition struct {
+	target
+	remover *remover
+	// records is learnt in the first round, and kept for those after the group is gone.
+	records *recordIndex
+	warned  map[string]bool
+}
+
+type (
+	genericResource = armresources.GenericResourceExpanded
+	contents = []*genericResource
+)
+
+func (d *demolition) survey(ctx context.Context) ([]cloud.Leftover, error) {
+	h, err := d.home(ctx)
+	if err != nil {
+		return nil, err
+	}
+	left, err := d.apartFromGroup(ctx, h)
+	if err != nil || h == nil || h.tenure == unclaimed {
+		return left, err
+	}
+	return append(left, d.group(h)), nil
+}
+
+// apartFromGroup finds all that must be removed by a call of its own.
+func (d *demolition) apartFromGroup(ctx context.Context, h *home) (left []cloud.Leftover, err error) {
+	var ours contents
+	if h != nil && !beingDeleted(h.group) {
+		if ours, left, err = d.within(ctx, h); err != nil {
+			return nil, err
+		}
+	}
+	for _, find := range []func(context.Context, *home, contents) ([]cloud.Leftover, error){d.publicRecords, d.assignments, d.sharedNetworks} {
+		found, err := find(ctx, h, ours)
+		if err != nil {
+			return nil, err
+		}
+		left = append(left, found...)
+	}
+	return left, nil
+}
+
+// within returns what is the cluster's in its group. Of a group that goes whole, only the machines are removed beforehand.
+func (d *demolition) within(ctx context.Context, h *home) (ours contents, left []cloud.Leftover, err error) {
+	ours, others, err := h.contents(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if h.whole() {
+		if err := h.checkAlone(others); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, r := range ours {
+		if !h.whole() || layout.VirtualMachines.Is(account.Value(r.Type)) {
+			left = append(left, d.remover.leftover(account.Value(r.ID)))
+		}
+		if layout.ManagedImages.Is(account.Value(r.Type)) && strings.EqualFold(account.Value(r.Name), d.names.Image) {
+			d.warn("A cluster of this age may have made Microsoft Entra applications, which are left. Their names begin with " + d.names.InfraID + ".")
+		}
+	}
+	return ours, left, nil
+}
+
+// checkAlone refuses to go on where deleting the group would take something from another cluster.
+func (h *home) checkAlone(others contents) error {
+	const fix = "destroy that cluster first, or move the resource away, or remove the tag if it is stale"
+	if neighbour := h.tags.Neighbour(h.names.InfraID); neighbour != "" {
+		return fmt.Errorf("its resource group %s is also tagged for the cluster %s; %s", h.name, neighbour, fix)
+	}
+	for _, r := range others {
+		if neighbour := layout.Tags(r.Tags).Neighbour(h.names.InfraID); neighbour != "" {
+			return fmt.Errorf("its resource group %s holds %s, which is tagged for the cluster %s; %s", h.name, account.Value(r.Name), neighbour, fix)
+		}
+	}
+	if len(others) > 0 {
+		return fmt.Errorf("its resource group %s holds %s, which is tagged as shared; move it away, or remove the tag", h.name, account.Value(others[0].Name))
+	}
+	return nil
+}
+
+// group deletes the group or releases it. Its tags lead to all else, so it first looks again for what operators made in their last moments.
+func (d *demolition) group(h *home) cloud.Leftover {
+	group := leftover(kindGroup, h.name, func(ctx context.Context) error {
+		left, err := d.apartFromGroup(ctx, h)
+		switch {
+		case err != nil:
+			return err
+		case len(left) > 0:
+			return fmt.Errorf("it waits for the %s %s", left[0].Kind, left[0].Name)
+		case !h.whole():
+			return patchTags(ctx, d.azure, account.Value(h.group.ID), armresources.TagsPatchOperationDelete, d.marks(h.tags, true))
+		}
+		return complete(ctx, func() (*runtime.Poller[armresources.ResourceGroupsClientDeleteResponse], error) {
+			return account.Client(d.azure, armresources.NewResourceGroupsClient).BeginDelete(ctx, h.name, nil)
+		})
+	})
+	group.Shared = !h.whole()
+	switch h.tenure {
+	case untagged:
+		group.Question = fmt.Sprintf("The resource group %s is named after the cluster, but no installer tagged it. Delete it, with all that it holds?", h.name)
+	case unrecorded:
+		group.Question = fmt.Sprintf("The resource group %s was supplied, and nothing records what it held before the cluster. Delete all that it holds?", h.name)
+	default:
+	}
+	return group
+}
+
+// marks picks from a resource's tags those that an installer put there for the cluster.
+func (d *demolition) marks(tags layout.Tags, onGroup bool) layout.Tags {
+	index := []string{
+		cloud.ArchitectureTag, layout.OriginTag, layout.DomainTag, layout.PublicZoneTag, layout.RegionTag, layout.BaseDomainGroupTag, layout.NetworkGroupTag,
+	}
+	marks := maps.Clone(tags)
+	maps.DeleteFunc(marks, func(key string, _ *string) bool {
+		cluster, _ := layout.ClusterOf(key)
+		indexes := strings.HasPrefix(key, layout.HeldTag) || slices.ContainsFunc(index, func(ours string) bool { return strings.EqualFold(key, ours) })
+		return cluster != d.names.InfraID && (!onGroup || !indexes)
+	})
+	return marks
+}
+
+func (d *demolition) sharedNetworks(ctx context.Context, _ *home, _ contents) (left []cloud.Leftover, err error) {
+	networks, err := account.All(ctx, account.Client(d.azure, armnetwork.NewVirtualNetworksClient).NewListAllPager(nil),
+		func(page armnetwork.VirtualNetworksClientListAllResponse) []*armnetwork.VirtualNetwork { return page.Value })
+	for _, network := range networks {
+		if layout.Tags(network.Tags).Clusters()[d.names.InfraID] != layout.Shared {
+			continue
+		}
+		release := leftover(kindNetwork, account.Value(network.Name), func(ctx context.Context) error {
+			return patchTags(ctx, d.azure, account.Value(network.ID), armresources.TagsPatchOperationDelete, d.marks(network.Tags, false))
+		})
+		release.Shared = true
+		left = append(left, release)
+	}
+	return left, err
+}
+
+// assignments finds the roles of the cluster's identities, wherever they apply. They would outlast the identities.
+func (d *demolition) assignments(ctx context.Context, h *home, ours contents) (left []cloud.Leftover, err error) {
+	client := account.Client(d.azure, armauthorization.NewRoleAssignmentsClient)
+	for _, r := range ours {
+		if !layout.Identities.Is(account.Value(r.Type)) {
+			continue
+		}
+		assignments, err := d.rolesOf(ctx, h.name, account.Value(r.Name))
+		if err != nil {
+			return nil, err
+		}
+		for _, assignment := range assignments {
+			scope := account.Value(assignment.Properties.Scope)
+			// Those within a group go with it, and so take no right to change roles.
+			if h.whole() && strings.HasPrefix(strings.ToLower(scope)+"/", strings.ToLower(account.Value(h.group.ID))+"/") {
+				continue
+			}
+			left = append(left, leftover(kindAssignment, fmt.Sprintf("of %s on %s", account.Value(r.Name), nameOf(scope)), func(ctx context.Context) error {
+				_, err := client.DeleteByID(ctx, strings.TrimPrefix(account.Value(assignment.ID), "/"), nil)
+				return err
+			}))
+		}
+	}
+	return left, nil
+}
+
+func (d *demolition) rolesOf(ctx context.Context, group, name string) ([]*armauthorization.RoleAssignment, error) {
+	identity, err := account.Client(d.azure, armmsi.NewUserAssignedIdentitiesClient).Get(ctx, group, name, nil)
+	principal := account.Value(account.Value(identity.Properties).PrincipalID)
+	if _, err := exists(err); principal == "" {
+		return nil, err
+	}
+	pager := account.Client(d.azure, armauthorization.NewRoleAssignmentsClient).NewListForSubscriptionPager(
+		&armauthorization.RoleAssignmentsClientListForSubscriptionOptions{Filter: new("principalId eq '" + principal + "'")})
+	all, err := account.All(ctx, pager, func(page armauthorization.RoleAssignmentsClientListForSubscriptionResponse) []*armauthorization.RoleAssignment {
+		return page.Value
+	})
+	// Nothing so grave as deleting a role rests on the filter alone.
+	return slices.DeleteFunc(all, func(assignment *armauthorization.RoleAssignment) bool {
+		return !strings.EqualFold(account.Value(account.Value(assignment.Properties).PrincipalID), principal)
+	}), err
+}
+
+func (d *demolition) warn(sentence string) {
+	if !d.warned[sentence] {
+		d.warned[sentence] = true
+		slog.Warn(sentence)
+	}
+}

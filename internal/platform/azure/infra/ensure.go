@@ -1,0 +1,189 @@
+package infra
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+
+	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
+)
+
+// The provisioning states in which no operation is running. A resource that has no state is never in another.
+const (
+	succeeded = "Succeeded"
+	failed    = "Failed"
+	canceled  = "Canceled"
+)
+
+// resource describes something in the cluster's group that one PUT makes.
+type resource[T any] struct {
+	kind cloud.Kind
+	name string
+	// after lists what it needs, beside the group.
+	after []*cloud.Step
+	endpoint[T]
+	// want is the whole of it.
+	want T
+	// prepare, if set, adds to the body what is known only when it is time to write. It gets what is there, or nil.
+	prepare func(ctx context.Context, body, have *T) error
+	// differs, if set, says how one that exists contradicts the documents.
+	differs func(have T) string
+}
+
+// envelope is what all resources have in common.
+type envelope struct {
+	Etag       string
+	Tags       layout.Tags
+	Properties struct{ ProvisioningState string }
+}
+
+func (e envelope) broken() bool {
+	return e.Properties.ProvisioningState == failed || e.Properties.ProvisioningState == canceled
+}
+
+func (e envelope) busy() bool {
+	return e.Properties.ProvisioningState != "" && e.Properties.ProvisioningState != succeeded && !e.broken()
+}
+
+// sighting is what a look for a resource found.
+type sighting[T any] struct {
+	envelope
+	// have is nil if there is none.
+	have *T
+	// body is what to write, unless the resource is complete.
+	body     T
+	complete bool
+}
+
+// ensure puts a resource in the plan.
+func ensure[T any](b *builder, r resource[T]) *cloud.Made[T] {
+	var seen *sighting[T]
+	find := func(ctx context.Context) (value T, found bool, err error) {
+		if seen, err = r.look(ctx, b); err != nil || !seen.complete {
+			return value, false, err
+		}
+		return *seen.have, true, nil
+	}
+	create := func(ctx context.Context) (T, error) {
+		again := false
+		return insist(ctx, func() (T, error) {
+			if again {
+				if value, found, err := find(ctx); found || err != nil {
+					return value, err
+				}
+			}
+			again = true
+			return r.write(ctx, seen)
+		})
+	}
+	seen = &sighting[T]{body: r.want}
+	return add(b, cloud.Resource[T]{Kind: r.kind, Name: r.name, After: r.after, Find: find, Create: create})
+}
+
+// add puts in the plan something that needs the group. In a supplied group, even a first run looks before it writes.
+func add[T any](b *builder, r cloud.Resource[T]) *cloud.Made[T] {
+	if b.supplied {
+		r.After = append(slices.Clip(r.After), b.home)
+	} else {
+		r.In = append(slices.Clip(r.In), b.home)
+	}
+	return cloud.Add(b.plan, r)
+}
+
+// look reads a resource once any operation that an earlier run began on it has ended.
+func (r resource[T]) look(ctx context.Context, b *builder) (*sighting[T], error) {
+	var seen *sighting[T]
+	err := cloud.Poll(ctx, func(ctx context.Context) (bool, error) {
+		seen = &sighting[T]{body: r.want}
+		have, err := r.get(ctx)
+		if found, err := exists(err); !found {
+			return true, err
+		}
+		seen.have = &have
+		seen.envelope, err = as[envelope](have, nil)
+		return !seen.busy() || b.order.DryRun, err
+	})
+	if err != nil || seen.have == nil {
+		return seen, err
+	}
+	if !seen.Tags.OwnedBy(b.names.InfraID) {
+		return seen, errors.New("the group has one of that name which is not the cluster's; remove it, or install into another group")
+	}
+	if r.differs != nil {
+		if difference := r.differs(*seen.have); difference != "" {
+			return seen, fmt.Errorf(`%s; undo the change, or run "slipway destroy cluster" and start again`, difference)
+		}
+	}
+	var lacking bool
+	seen.body, lacking, err = overlay(r.want, *seen.have)
+	seen.complete = !lacking && !seen.broken()
+	return seen, err
+}
+
+// write makes a resource, or mends one provided that nobody has changed it since it was seen.
+func (r resource[T]) write(ctx context.Context, seen *sighting[T]) (made T, err error) {
+	if r.prepare != nil {
+		if err := r.prepare(ctx, &seen.body, seen.have); err != nil {
+			return made, err
+		}
+	}
+	conditional := ctx
+	if seen.Etag != "" && r.kind != kindMachine { // A machine has no children to lose, and prepare may have deleted it.
+		conditional = policy.WithHTTPHeader(ctx, http.Header{"If-Match": {seen.Etag}})
+	}
+	wait, err := r.put(conditional, seen.body)
+	if err != nil {
+		return made, err
+	}
+	return wait(ctx)
+}
+
+// child is an item in one of a resource's lists, such as a rule or a subnet.
+type child map[string]json.RawMessage
+
+func (c child) is(other child) bool { return strings.EqualFold(string(c["name"]), string(other["name"])) }
+
+// overlay returns what is wanted, with the tags and children of what is there. A PUT removes all that
+// it leaves out, and the cloud controller adds rules, frontends and routes as soon as the cluster runs.
+func overlay[T any](want, have T) (merged T, lacking bool, err error) {
+	type parts struct {
+		Tags       layout.Tags                `json:"tags"`
+		Properties map[string]json.RawMessage `json:"properties,omitempty"`
+	}
+	ours, ourErr := as[parts](want, nil)
+	theirs, theirErr := as[parts](have, nil)
+	whole, err := as[map[string]any](want, errors.Join(ourErr, theirErr))
+	if err != nil {
+		return merged, false, err
+	}
+	maps.Copy(theirs.Tags, ours.Tags)
+	whole["tags"] = theirs.Tags
+	for _, name := range []string{
+		"backendAddressPools", "frontendIPConfigurations", "inboundNatRules", "ipConfigurations", "loadBalancingRules",
+		"outboundRules", "probes", "routes", "securityRules", "subnets", "virtualNetworkPeerings",
+	} {
+		var wanted, children []child
+		// Either may lack the list, which leaves it empty.
+		_, _ = json.Unmarshal(ours.Properties[name], &wanted), json.Unmarshal(theirs.Properties[name], &children)
+		// A list of mere references to other resources is Azure's to keep.
+		children = slices.DeleteFunc(children, func(c child) bool { return c["name"] == nil })
+		for _, c := range wanted {
+			if !slices.ContainsFunc(children, c.is) {
+				children, lacking = append(children, c), true
+			}
+		}
+		if properties, ok := whole["properties"].(map[string]any); ok && len(children) > 0 {
+			properties[name] = children
+		}
+	}
+	merged, err = as[T](whole, nil)
+	return merged, lacking, err
+}
