@@ -2,8 +2,10 @@
 package azure
 
 import (
+	"slipway/internal/platform"
 	"slipway/internal/platform/azure/infra"
 	"slipway/internal/platform/azure/render"
+	"slipway/internal/platform/cloud"
 )
 
 // Platform makes a cluster's manifests, and then the infrastructure that they describe.
@@ -11,3 +13,12 @@ type Platform struct {
 	render.Renderer
 	infra.Provisioner
 }
+
+var (
+	_ platform.Platform    = Platform{}
+	_ platform.Cloud       = Platform{}
+	_ platform.Catalog     = Platform{}
+	_ platform.Provisioner = Platform{}
+	_ platform.Consoles    = Platform{}
+	_ cloud.Speaker        = Platform{}
+)

@@ -91,7 +91,9 @@ func (s *scaffolding) followReferences(ctx context.Context) error {
 	return err
 }
 
-func (s *scaffolding) isAttached(id *string) bool { return id != nil && s.attached[strings.ToLower(*id)] }
+func (s *scaffolding) isAttached(id *string) bool {
+	return id != nil && s.attached[strings.ToLower(*id)]
+}
 
 // isPart also knows the parts by the machine's name in theirs, since a run that was killed may have removed what referred to them.
 func (s *scaffolding) isPart(r *genericResource) bool {

@@ -32,7 +32,9 @@ func topLevel[T, Got, GetOptions, Put, PutOptions any](group, name string,
 ) endpoint[T] {
 	return endpoint[T]{
 		get: func(ctx context.Context) (T, error) { return as[T](get(ctx, group, name, nil)) },
-		put: func(ctx context.Context, body T) (operation[T], error) { return begun[T](put(ctx, group, name, body, nil)) },
+		put: func(ctx context.Context, body T) (operation[T], error) {
+			return begun[T](put(ctx, group, name, body, nil))
+		},
 	}
 }
 
@@ -43,10 +45,10 @@ func as[T, From any](from From, err error) (to T, _ error) {
 		return to, account.Explain(err)
 	}
 	data, err := json.Marshal(from)
-	if err != nil {
-		return to, err
+	if err == nil {
+		err = json.Unmarshal(data, &to)
 	}
-	return to, json.Unmarshal(data, &to)
+	return to, err
 }
 
 // begun is the operation of a call that Azure finishes later.

@@ -41,7 +41,7 @@ type demolition struct {
 
 type (
 	genericResource = armresources.GenericResourceExpanded
-	contents = []*genericResource
+	contents        = []*genericResource
 )
 
 func (d *demolition) survey(ctx context.Context) ([]cloud.Leftover, error) {
@@ -156,7 +156,9 @@ func (d *demolition) marks(tags layout.Tags, onGroup bool) layout.Tags {
 
 func (d *demolition) sharedNetworks(ctx context.Context, _ *home, _ contents) (left []cloud.Leftover, err error) {
 	networks, err := account.All(ctx, account.Client(d.azure, armnetwork.NewVirtualNetworksClient).NewListAllPager(nil),
-		func(page armnetwork.VirtualNetworksClientListAllResponse) []*armnetwork.VirtualNetwork { return page.Value })
+		func(page armnetwork.VirtualNetworksClientListAllResponse) []*armnetwork.VirtualNetwork {
+			return page.Value
+		})
 	for _, network := range networks {
 		if layout.Tags(network.Tags).Clusters()[d.names.InfraID] != layout.Shared {
 			continue

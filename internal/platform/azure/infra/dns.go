@@ -16,7 +16,7 @@ import (
 
 const (
 	// global is the location of what belongs to no region.
-	global           = "global"
+	global          = "global"
 	recordTTL int64 = 300
 )
 
@@ -48,7 +48,9 @@ func (b *builder) zoneLink(needs ...*cloud.Step) *cloud.Step {
 	return ensure(b, resource[link]{
 		kind: kindZoneLink, name: name, after: needs,
 		endpoint: endpoint[link]{
-			get: func(ctx context.Context) (link, error) { return as[link](client.Get(ctx, b.group.Name, b.domain(), name, nil)) },
+			get: func(ctx context.Context) (link, error) {
+				return as[link](client.Get(ctx, b.group.Name, b.domain(), name, nil))
+			},
 			put: func(ctx context.Context, body link) (operation[link], error) {
 				return begun[link](client.BeginCreateOrUpdate(ctx, b.group.Name, b.domain(), name, body, nil))
 			},
@@ -120,7 +122,9 @@ func (b *builder) publicRecord(address *cloud.Made[armnetwork.PublicIPAddress]) 
 	cloud.Add(b.plan, cloud.Resource[struct{}]{Kind: kindPublicRecord, Name: host, After: []*cloud.Step{address.Step}, Find: find, Create: create})
 }
 
-func metadataOf(record *armdns.RecordSet) layout.Tags { return account.Value(record.Properties).Metadata }
+func metadataOf(record *armdns.RecordSet) layout.Tags {
+	return account.Value(record.Properties).Metadata
+}
 
 func recordTaken(record *armdns.RecordSet, infraID string) string {
 	if other := metadataOf(record).Neighbour(infraID); other != "" {

@@ -149,7 +149,9 @@ func (r resource[T]) write(ctx context.Context, seen *sighting[T]) (made T, err 
 // child is an item in one of a resource's lists, such as a rule or a subnet.
 type child map[string]json.RawMessage
 
-func (c child) is(other child) bool { return strings.EqualFold(string(c["name"]), string(other["name"])) }
+func (c child) is(other child) bool {
+	return strings.EqualFold(string(c["name"]), string(other["name"]))
+}
 
 // overlay returns what is wanted, with the tags and children of what is there. A PUT removes all that
 // it leaves out, and the cloud controller adds rules, frontends and routes as soon as the cluster runs.

@@ -75,7 +75,9 @@ func (b *builder) imageDefinition(name string, properties armcompute.GalleryImag
 	return ensure(b, resource[image]{
 		kind: kindImage, name: name, after: needs,
 		endpoint: endpoint[image]{
-			get: func(ctx context.Context) (image, error) { return as[image](client.Get(ctx, b.group.Name, b.names.Gallery, name, nil)) },
+			get: func(ctx context.Context) (image, error) {
+				return as[image](client.Get(ctx, b.group.Name, b.names.Gallery, name, nil))
+			},
 			put: func(ctx context.Context, body image) (operation[image], error) {
 				return begun[image](client.BeginCreateOrUpdate(ctx, b.group.Name, b.names.Gallery, name, body, nil))
 			},

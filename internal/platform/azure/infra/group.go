@@ -128,12 +128,16 @@ func getGroup(ctx context.Context, azure *account.Account, name string) (*armres
 
 func listGroups(ctx context.Context, azure *account.Account) ([]*armresources.ResourceGroup, error) {
 	return account.All(ctx, account.Client(azure, armresources.NewResourceGroupsClient).NewListPager(nil),
-		func(page armresources.ResourceGroupsClientListResponse) []*armresources.ResourceGroup { return page.Value })
+		func(page armresources.ResourceGroupsClientListResponse) []*armresources.ResourceGroup {
+			return page.Value
+		})
 }
 
 func listContents(ctx context.Context, azure *account.Account, group string) ([]*armresources.GenericResourceExpanded, error) {
 	return list(ctx, account.Client(azure, armresources.NewClient).NewListByResourceGroupPager(group, nil),
-		func(page armresources.ClientListByResourceGroupResponse) []*armresources.GenericResourceExpanded { return page.Value })
+		func(page armresources.ClientListByResourceGroupResponse) []*armresources.GenericResourceExpanded {
+			return page.Value
+		})
 }
 
 func beingDeleted(group *armresources.ResourceGroup) bool {

@@ -40,7 +40,9 @@ func (b *builder) roleAssignment(identity *cloud.Made[armmsi.Identity]) {
 	client, scope := account.Client(b.azure, armauthorization.NewRoleAssignmentsClient), strings.TrimPrefix(b.group.ID(), "/")
 	principal := func() *string { return account.Value(identity.Value.Properties).PrincipalID }
 	// The name must be a UUID. One that derives from the principal lets a later run find it.
-	name := func() string { return uuid.NewSHA1(uuid.MustParse(contributor), []byte(account.Value(principal()))).String() }
+	name := func() string {
+		return uuid.NewSHA1(uuid.MustParse(contributor), []byte(account.Value(principal()))).String()
+	}
 	add(b, cloud.Resource[struct{}]{
 		Kind: kindAssignment, Name: "Contributor for " + b.names.Identity, In: []*cloud.Step{identity.Step},
 		Find: func(ctx context.Context) (struct{}, bool, error) {

@@ -25,7 +25,9 @@ func (Provisioner) List(ctx context.Context, region string) ([]platform.Listing,
 		return nil, err
 	}
 	pager := account.Client(azure, armcompute.NewVirtualMachinesClient).NewListAllPager(&armcompute.VirtualMachinesClientListAllOptions{StatusOnly: new("true")})
-	vms, err := account.All(ctx, pager, func(page armcompute.VirtualMachinesClientListAllResponse) []*armcompute.VirtualMachine { return page.Value })
+	vms, err := account.All(ctx, pager, func(page armcompute.VirtualMachinesClientListAllResponse) []*armcompute.VirtualMachine {
+		return page.Value
+	})
 	var listings []platform.Listing
 	for _, group := range groups {
 		for id, claim := range layout.Tags(group.Tags).Clusters() {

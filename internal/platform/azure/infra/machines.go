@@ -184,7 +184,9 @@ func getMachine(ctx context.Context, azure *account.Account, group, name string)
 // machines lists the cluster's, without their state.
 func (h *home) machines(ctx context.Context) ([]*armcompute.VirtualMachine, error) {
 	vms, err := list(ctx, account.Client(h.azure, armcompute.NewVirtualMachinesClient).NewListPager(h.name, nil),
-		func(page armcompute.VirtualMachinesClientListResponse) []*armcompute.VirtualMachine { return page.Value })
+		func(page armcompute.VirtualMachinesClientListResponse) []*armcompute.VirtualMachine {
+			return page.Value
+		})
 	return slices.DeleteFunc(vms, func(vm *armcompute.VirtualMachine) bool { return !h.owns(vm.ID, vm.Tags) }), err
 }
 
@@ -220,5 +222,7 @@ func (h *home) balancers(ctx context.Context) ([]*armnetwork.LoadBalancer, error
 
 func (h *home) addresses(ctx context.Context) ([]*armnetwork.PublicIPAddress, error) {
 	return list(ctx, account.Client(h.azure, armnetwork.NewPublicIPAddressesClient).NewListPager(h.name, nil),
-		func(page armnetwork.PublicIPAddressesClientListResponse) []*armnetwork.PublicIPAddress { return page.Value })
+		func(page armnetwork.PublicIPAddressesClientListResponse) []*armnetwork.PublicIPAddress {
+			return page.Value
+		})
 }

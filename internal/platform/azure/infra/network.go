@@ -58,7 +58,9 @@ func (b *builder) network() (network *cloud.Step, guards []*cloud.Step) {
 		guard, table, gateway := subnet.SecurityGroup.Name, b.routeTableOf(subnet), b.natGatewayOf(subnet)
 		need(kindSecurityGroup, guard, func() *cloud.Step { return b.securityGroup(guard, b.rulesOf(guard)) })
 		need(kindRouteTable, table, func() *cloud.Step { return b.routeTable(table) })
-		need(kindNATGateway, gateway, func() *cloud.Step { return b.natGateway(gateway, cmp.Or(subnet.NATGateway.IP.Name, layout.NATAddress(gateway))) })
+		need(kindNATGateway, gateway, func() *cloud.Step {
+			return b.natGateway(gateway, cmp.Or(subnet.NATGateway.IP.Name, layout.NATAddress(gateway)))
+		})
 	}
 	return b.virtualNetwork(needs), nil
 }
@@ -168,7 +170,9 @@ func (b *builder) securityGroup(name string, rules []capi.SecurityRule) *cloud.S
 		kind: kindSecurityGroup, name: name,
 		endpoint: topLevel(b.group.Name, name, client.Get, client.BeginCreateOrUpdate),
 		want:     armnetwork.SecurityGroup{Location: &b.Location, Tags: b.tags(nil), Properties: want},
-		differs:  func(have armnetwork.SecurityGroup) string { return rulesDiffer(rules, account.Value(have.Properties).SecurityRules) },
+		differs: func(have armnetwork.SecurityGroup) string {
+			return rulesDiffer(rules, account.Value(have.Properties).SecurityRules)
+		},
 	}).Step
 }
 

@@ -157,11 +157,15 @@ func privateTargets(record *armprivatedns.RecordSet) string {
 }
 
 // publicHosts lists the names that a public cluster has: the API's and the default router's.
-func publicHosts(domain string) []string { return []string{canonical("api." + domain), canonical("*.apps." + domain)} }
+func publicHosts(domain string) []string {
+	return []string{canonical("api." + domain), canonical("*.apps." + domain)}
+}
 
 func canonical(host string) string { return strings.ToLower(strings.TrimSuffix(host, ".")) }
 
-func (z zone) host(record *armdns.RecordSet) string { return canonical(account.Value(record.Name) + "." + z.name) }
+func (z zone) host(record *armdns.RecordSet) string {
+	return canonical(account.Value(record.Name) + "." + z.name)
+}
 
 func (z zone) records(ctx context.Context, azure *account.Account) ([]*armdns.RecordSet, error) {
 	pager := account.Client(azure, armdns.NewRecordSetsClient).NewListByDNSZonePager(z.group, z.name, nil)

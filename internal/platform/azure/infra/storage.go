@@ -30,7 +30,9 @@ func (b *builder) storageAccount() storage {
 	return ensure(b, resource[model]{
 		kind: kindStorage, name: name,
 		endpoint: endpoint[model]{
-			get: func(ctx context.Context) (model, error) { return as[model](client.GetProperties(ctx, b.group.Name, name, nil)) },
+			get: func(ctx context.Context) (model, error) {
+				return as[model](client.GetProperties(ctx, b.group.Name, name, nil))
+			},
 			put: func(ctx context.Context, body model) (operation[model], error) {
 				parameters, err := as[armstorage.AccountCreateParameters](body, nil)
 				if err != nil {
