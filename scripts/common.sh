@@ -28,16 +28,49 @@ need_local_clusters() {
   need_debian mmdebstrap debian-archive-keyring ca-certificates
 }
 
-# need_conda installs NAME=VERSION packages from conda-forge, once, and puts their programs on PATH.
-need_conda() {
-  local prefix
+# need_sshd puts OpenSSH's server on PATH. Installing its package would also start it, so that is only unpacked.
+need_sshd() {
+  PATH=$PATH:/usr/sbin
+  command -v sshd >/dev/null && return
+  need_debian libwrap0
+  need_once usr/sbin unpack_debian openssh-server
+}
+
+# need_conda, need_npm and need_pip install packages at stated versions, once, and put their programs on PATH.
+need_conda() { need_once bin install_conda "$@"; }
+need_npm() { need_once node_modules/.bin install_npm "$@"; }
+need_pip() { need_once bin install_pip "$@"; }
+
+install_conda() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
+
+install_npm() {
+  command -v npm >/dev/null || need_debian npm
+  npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$@"
+}
+
+install_pip() {
+  need_debian python3-venv
+  /usr/bin/python3 -m venv "$1"
+  "$1/bin/pip" install --quiet "${@:2}"
+}
+
+unpack_debian() {
+  mkdir -p "$1"
+  as_root apt-get update -qq
+  (cd "$1" && apt-get download -qq "$2" && dpkg-deb --extract ./*.deb .)
+}
+
+# need_once runs "INSTALL PREFIX PACKAGE..." unless it has before, and puts PREFIX/BIN on PATH.
+need_once() {
+  local bin=$1 install=$2 prefix
+  shift 2
   prefix=$tools/$(cksum <<<"$*" | cut -d' ' -f1)
   if [[ ! -e $prefix/complete ]]; then
     rm -rf "$prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    "$install" "$prefix" "$@"
     touch "$prefix/complete"
   fi
-  PATH=$prefix/bin:$PATH
+  PATH=$prefix/$bin:$PATH
 }
 
 # need_go_tool puts NAME at VERSION on PATH: conda-forge's build where that can be had, or else one of PACKAGE.
