@@ -17,7 +17,7 @@ import (
 
 // installFiles returns an install directory's install-config and manifests, relative to it.
 func installFiles(dir string) []string {
-	files := slices.Concat(documentFiles(dir, "manifests"), documentFiles(dir, "openshift"))
+	files := slices.Concat(documentFiles(dir, "manifests"), documentFiles(dir, "openshift"), documentFiles(dir, "cluster-api"), documentFiles(dir, "cluster-api/machines"))
 	if _, err := os.Stat(filepath.Join(dir, installconfig.FileName)); err == nil {
 		files = append(files, installconfig.FileName)
 	}

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -172,6 +173,10 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 		return nil
 	}
 	d.Output, err = assets.Build(ctx, in)
+	// Some of the install-config's faults show only once a cloud is asked.
+	if slices.ContainsFunc(diag.From(err), func(f diag.Finding) bool { return f.Severity == diag.Error && f.File == installconfig.FileName }) {
+		err = ExitInstallConfig.Wrap(err)
+	}
 	d.opts.warn(d.plan.Findings())
 	if err == nil {
 		err = checkStaysPut(d.state, d.Stored.Metadata)
