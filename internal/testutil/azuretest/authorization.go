@@ -9,15 +9,8 @@ import (
 	"time"
 )
 
-// Contributor is the ID of that built-in role.
+// Contributor is the ID of that built-in role, the only one that the server has.
 const Contributor = "b24988ac-6180-42a0-ab88-20f7382dd24c"
-
-var roles = map[string]string{
-	Contributor:                            "Contributor",
-	"acdd72a7-3385-48ef-bd42-f606fba81ae7": "Reader",
-	"4d97b98b-1d4f-4787-a291-c67834d212e7": "Network Contributor",
-	"ba92f5b4-2d11-453d-a403-e96b0029c9fe": "Storage Blob Data Contributor",
-}
 
 // Deny takes actions from the client, which at first may do anything. They may have wildcards.
 func (s *Server) Deny(actions ...string) {
@@ -62,27 +55,6 @@ func roleID(name string) id {
 	return subscription.child("providers/Microsoft.Authorization/roleDefinitions", name)
 }
 
-func (s *Server) getRoles(r *request) (reply, error) {
-	wanted, err := parseFilter(r, "roleName")
-	if err != nil {
-		return reply{}, err
-	}
-	var items []Object
-	for _, name := range slices.Sorted(maps.Keys(roles)) {
-		role := Object{"id": roleID(name), "name": name, "properties": Object{"roleName": roles[name], "type": "BuiltInRole"}}
-		if name == r.matched[0] {
-			return ok(role)
-		}
-		if wanted["roleName"] == "" || wanted["roleName"] == roles[name] {
-			items = append(items, role)
-		}
-	}
-	if r.matched[0] != "" {
-		return reply{}, refuse(http.StatusNotFound, "RoleDefinitionDoesNotExist", "There is no role %s.", r.matched[0])
-	}
-	return s.shuffled(r, items)
-}
-
 // principalOf returns the principal of a resource that has an identity. Entra takes a while to hear of it.
 func (s *Server) principalOf(r *resource) string {
 	principal := guid("principal", r.id.key())
@@ -105,7 +77,7 @@ func (s *Server) admitPrincipals(machine *resource) {
 
 func (s *Server) admitAssignment(r, old *resource) error {
 	principal, role := r.doc.Text("properties.principalId"), id(r.doc.Text("properties.roleDefinitionId")).name()
-	if roles[role] == "" {
+	if role != Contributor {
 		return invalid("RoleDefinitionDoesNotExist", "There is no role %s.", role)
 	}
 	// Naming the principal's type is documented to skip this, but does not always.

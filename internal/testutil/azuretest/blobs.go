@@ -16,8 +16,6 @@ type blobRequest struct {
 	key                      []byte
 	// backing is Azurite's name for the container, if that exists.
 	backing string
-	// containerID is Resource Manager's.
-	containerID id
 }
 
 func refuseBlob(w http.ResponseWriter, err error) {
@@ -50,8 +48,8 @@ func (s *Server) answerBlobs(w http.ResponseWriter, original *http.Request) erro
 	if err := r.authenticate(); err != nil {
 		return err
 	}
-	if r.blob == "" && r.URL.RawQuery == "restype=container" && r.Method != http.MethodGet && r.Method != http.MethodHead {
-		return s.changeContainer(w, r)
+	if r.blob == "" && r.Method != http.MethodGet && r.Method != http.MethodHead {
+		s.tb.Errorf("azuretest changes containers only through Resource Manager, not by %s %s", r.Method, r.URL)
 	}
 	if r.backing == "" {
 		return refuse(http.StatusNotFound, "ContainerNotFound", "The specified container does not exist.")
@@ -95,8 +93,8 @@ func (s *Server) locate(original *http.Request) (*blobRequest, error) {
 	case account.doc.is("sku.name", "Premium_LRS") && account.doc.is("kind", "StorageV2") && r.Header.Get("X-Ms-Blob-Type") == "BlockBlob":
 		return nil, invalid("BlobTypeNotSupported", "A premium account holds only page blobs.")
 	}
-	r.key, r.containerID = accountKey(account), blobService(account).child("containers", r.container)
-	if container := s.lookup(r.containerID); container != nil {
+	r.key = accountKey(account)
+	if container := s.lookup(blobService(account).child("containers", r.container)); container != nil {
 		r.backing = backingOf(container)
 	}
 	return r, nil
@@ -111,28 +109,6 @@ func (r *blobRequest) authenticate() error {
 	case authorization != "" && authorization != sharedKey(r.Request, r.account, r.key),
 		query.Has("sig") && query.Get("sig") != urlSignature(query, r.account, r.container, r.blob, r.key):
 		return refuse(http.StatusForbidden, "AuthenticationFailed", "The signature is not valid.")
-	}
-	return nil
-}
-
-// changeContainer makes or deletes one, which Resource Manager then shows.
-func (s *Server) changeContainer(w http.ResponseWriter, r *blobRequest) error {
-	defer s.lock()()
-	switch exists := s.lookup(r.containerID) != nil; {
-	case r.Header.Get("Authorization") == "":
-		return refuse(http.StatusUnauthorized, "NoAuthenticationInformation", "The request is not signed.")
-	case r.Method == http.MethodPut && exists:
-		return conflict("ContainerAlreadyExists", "The specified container already exists.")
-	case r.Method == http.MethodPut:
-		if _, err := s.store(r.containerID, Object{}); err != nil {
-			return err
-		}
-		w.WriteHeader(http.StatusCreated)
-	case !exists:
-		return refuse(http.StatusNotFound, "ContainerNotFound", "The specified container does not exist.")
-	default:
-		delete(s.resources, r.containerID.key())
-		w.WriteHeader(http.StatusAccepted)
 	}
 	return nil
 }

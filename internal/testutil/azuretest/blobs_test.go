@@ -60,9 +60,15 @@ func TestBlobsTakeKeysAndSignedURLs(t *testing.T) {
 	}
 
 	c.expect("OK", "DELETE "+aContainer, "")
-	_, err = c.box("").Create(t.Context(), nil)
-	c.must(err)
+	c.expect("Created", "PUT "+aContainer, "{}")
 	c.equal("in a new container", c.send("GET", good, "").outcome(), "BlobNotFound")
+
+	c.equal("with a token", c.send("GET", file.URL(), "", "Authorization", "Bearer "+c.token).outcome(), "AuthorizationPermissionMismatch")
+	c.Patch(c.expand(anAccount), "sku: {name: Premium_LRS}")
+	_, err = file.UploadBuffer(t.Context(), []byte("text"), nil)
+	c.refused("BlobTypeNotSupported", err)
+	c.Patch(c.expand(anAccount), "properties: {allowSharedKeyAccess: false}")
+	c.equal("with keys off", c.send("GET", good, "").outcome(), "KeyBasedAuthenticationNotPermitted")
 }
 
 func TestOnlyAWholeDiskBecomesAnImage(t *testing.T) {
@@ -79,6 +85,12 @@ func TestOnlyAWholeDiskBecomesAnImage(t *testing.T) {
 	c.must(err)
 	_, err = pages.UploadPagesFromURL(t.Context(), DiskURL, 0, 0, diskSize, nil)
 	c.refused(bloberror.RequestBodyTooLarge, err)
+	_, err = pages.UploadPagesFromURL(t.Context(), DiskURL, diskSize, 0, pageSize, nil)
+	c.refused(bloberror.InvalidRange, err)
+	_, err = pages.UploadPagesFromURL(t.Context(), DiskURL+".absent", 0, 0, pageSize, nil)
+	c.refused(bloberror.CannotVerifyCopySource, err)
+	publish("InvalidParameter", "1.0.0", DiskURL)
+	publish("InvalidParameter", "1.0.0", "https://oldsa"+public.blobs+"/absent/a.vhd")
 	_, err = pages.UploadPagesFromURL(t.Context(), DiskURL, longestCopy, longestCopy, pageSize, nil)
 	c.must(err)
 	publish("InvalidVhd", "1.0.0", pages.URL())

@@ -59,8 +59,8 @@ func (b *backend) publishDisk() error {
 	return nil
 }
 
-// CopyTime is how long it nominally takes to copy the boot disk.
-const CopyTime = 2 * time.Minute
+// copyTime is how long it nominally takes to copy the boot disk.
+const copyTime = 2 * time.Minute
 
 // trackCopy reports whether a copy to the request's blob is pending. Azurite's own end at once.
 func (s *Server) trackCopy(r *blobRequest) (pending bool, err error) {
@@ -71,7 +71,7 @@ func (s *Server) trackCopy(r *blobRequest) (pending bool, err error) {
 	case r.Method == http.MethodPut && pending:
 		return false, conflict("PendingCopyOperation", "There is currently a pending copy operation.")
 	case r.Header.Get(copySource) == DiskURL && !r.URL.Query().Has("comp"):
-		s.copies[path] = s.due(CopyTime)
+		s.copies[path] = s.due(copyTime)
 		return true, nil
 	case s.behaviour.TimeScale == 0:
 		delete(s.copies, path)

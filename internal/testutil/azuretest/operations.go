@@ -54,9 +54,6 @@ func (s *Server) FailLate(pattern, code, message string) {
 	s.failures = append(s.failures, lateFailure{regexp.MustCompile("(?i)" + pattern), conflict(code, "%s", message)})
 }
 
-// Nominal returns how long a kind of resource takes to make at a scale of one.
-func Nominal(kind string) time.Duration { return kindsByKey()[strings.ToLower(kind)].making }
-
 // due returns when something that begins now will end.
 func (s *Server) due(nominal time.Duration) time.Time {
 	return time.Now().Add(cmp.Or(s.behaviour.Scaled(nominal), unwatched))

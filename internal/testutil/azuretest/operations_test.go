@@ -31,6 +31,16 @@ func TestOneOperationAtATimeUnderAParent(t *testing.T) {
 	c.expect("Accepted", "DELETE "+aGuard+"/securityRules/apiserver_in", "")
 }
 
+func TestNothingGoesInWhatIsStillBeingMade(t *testing.T) {
+	c := newClient(t)
+	c.Behave(forever)
+	c.expect("Accepted", "PUT "+aZone+".new", "location: global")
+	c.expect("Conflict", "PUT "+aZone+".new/A/a", "properties: {ttl: 1}")
+	c.expect("Accepted", "PUT "+anAccount+"new", c.changed(anAccount, "{}"))
+	c.expect("StorageAccountIsNotProvisioned", "POST "+anAccount+"new/listKeys", "")
+	c.equal("blobs", c.send("GET", "https://oldsanew"+public.blobs+"/box/file", "").outcome(), "InvalidUri")
+}
+
 func TestALaterWriteToAMachinePreempts(t *testing.T) {
 	c := newClient(t)
 	c.Behave(forever)
@@ -125,5 +135,7 @@ func TestAMachineStopsStartsAndHasAConsole(t *testing.T) {
 	log := c.expect("OK", "POST "+aMachine+"/retrieveBootDiagnosticsData", "").body.Text("serialConsoleLogBlobUri")
 	c.equal("console", c.send("GET", log, "").text, "login:"+string(make([]byte, pageSize-6)))
 	c.equal("unsigned", c.send("GET", log+"x", "").outcome(), "AuthenticationFailed")
+	c.Patch(c.expand(aMachine), "properties: {diagnosticsProfile: null}")
+	c.expect("OperationNotAllowed", "POST "+aMachine+"/retrieveBootDiagnosticsData", "")
 	c.equal("password", c.get(aMachine).has(osProfile+".adminPassword"), false)
 }

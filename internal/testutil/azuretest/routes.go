@@ -37,7 +37,6 @@ var routes = []route{
 	on("GET (**)/providers/Microsoft.Resources/tags/default", "Microsoft.Resources/tags/read", (*Server).getTags),
 	on("(?:PUT|PATCH) (**)/providers/Microsoft.Resources/tags/default", "Microsoft.Resources/tags/write", (*Server).changeTags),
 	on("GET **/providers/Microsoft.Authorization/permissions", "", (*Server).listPermissions),
-	on("GET **/providers/Microsoft.Authorization/roleDefinitions(?:/(*))?", "Microsoft.Authorization/roleDefinitions/read", (*Server).getRoles),
 	on("GET (**)/providers/"+roleAssignments, roleAssignments+"/read", (*Server).listAssignments),
 	on("GET /providers/(*)/locations/(*)/usages", "", (*Server).listUsages),
 	on("GET /providers/Microsoft.Compute/skus", "Microsoft.Compute/skus/read", (*Server).listSizes),

@@ -11,13 +11,21 @@ func configuration(properties string) string {
 	return "{location: centralus, properties: {ipConfigurations: [{name: a, properties: {subnet: {id: " + aSubnet + "}, " + properties + "}}]}}"
 }
 
+func balancer(properties string) string {
+	return "{location: centralus, sku: {name: Standard}, properties: {" + properties + "}}"
+}
+
 func static(address string) string {
 	return configuration("privateIPAllocationMethod: Static, privateIPAddress: " + address)
 }
 
 func TestRefusals(t *testing.T) {
 	c := newClient(t)
-	const fresh = "PUT ~" + interfaces + "/new"
+	const (
+		fresh   = "PUT ~" + interfaces + "/new"
+		inside  = `"subnet": {"id": "` + aSubnet + `"}`
+		offered = string(subscription) + "/providers/Microsoft.Compute/locations/centralus/publishers/azureopenshift/artifacttypes/vmimage/offers/aro4/skus/"
+	)
 	for _, test := range [][3]string{
 		// What is not there.
 		{"ResourceGroupNotFound", "GET " + ID("absent", disks+"/a")},
@@ -27,7 +35,24 @@ func TestRefusals(t *testing.T) {
 		{"NotFound", "GET " + aNetwork + "/subnets/absent"},
 		{"No Content", "DELETE ~" + disks + "/absent"},
 		{"SubscriptionNotFound", "GET /subscriptions/other/resourceGroups"},
+		{"RoleAssignmentNotFound", "GET " + aGroup + "/providers/" + roleAssignments + "/" + guid()},
+		{"InvalidResourceNamespace", "GET " + string(subscription) + "/providers/Absent"},
+		{"NotFound", "GET " + string(subscription) + "/operationResults/absent"},
+		{"NotFound", "GET " + offered + "absent/versions"},
+		{"BadRequest", "GET " + string(subscription) + "/providers/Microsoft.MarketplaceOrdering/offerTypes/virtualmachine/publishers/a/offers/b/plans/c/agreements/current"},
+		// Requests.
+		{"InvalidRequestContent", "PUT " + aGuard},
+		{"InvalidRequestContent", "POST " + string(subscription) + "/providers/Microsoft.Storage/checkNameAvailability", "name: free"},
+		{"InvalidFilterInQueryString", "GET " + aGroup + "/resources?$filter=colour eq 'red'"},
+		{"BadRequest", "GET ~" + virtualMachines + "?$expand=instanceView"},
+		{"InvalidParameter", "GET " + offered + "420-v2/versions/latest"},
+		{"OK", "GET " + offered + "420-v2/versions/" + imageVersion},
 		// Names, places and tags.
+		{"InvalidRequestFormat", "PATCH " + aBalancer, "properties: {backendAddressPools: [{name: a}, {name: A}]}"},
+		{"InvalidResourceLocation", "PATCH " + aGuard, "location: eastus"},
+		{"LocationNotAvailableForResourceType", "PATCH " + aZone, "location: centralus"},
+		{"InvalidTagValueLength", "PATCH " + aGroup, "tags: {a: " + strings.Repeat("v", 257) + "}"},
+		{"MethodNotAllowed", "PATCH " + aSubnet + "/providers/Microsoft.Resources/tags/default", "{}"},
 		{"InvalidResourceName", "PUT ~" + securityGroups + "/" + strings.Repeat("n", 81), "location: centralus"},
 		{"Created", "PUT ~" + securityGroups + "/" + strings.Repeat("n", 80), "location: Central US"},
 		{"InvalidResourceName", "PUT ~" + storageAccounts + "/with-dash", c.changed(anAccount, "{}")},
@@ -57,6 +82,17 @@ func TestRefusals(t *testing.T) {
 		{"CannotDeleteResource", "DELETE " + aGallery},
 		{"MethodNotAllowed", "PUT " + aBalancer + "/probes/new", "{}"},
 		// Networks.
+		{"InvalidCIDRNotation", "PATCH " + aSubnet, "properties: {addressPrefix: 10.0.0.1/17}"},
+		{"NoAddressPrefixOrPoolProvided", "PATCH " + aSubnet, "properties: {addressPrefix: null}"},
+		{"NetcfgInvalidSubnet", "PATCH " + aSubnet, "properties: {addressPrefix: 10.0.0.0/30}"},
+		{"PrivateIPAddressNotInAnySubnet", "GET " + aNetwork + "/CheckIPAddressAvailability?ipAddress=10.9.0.9"},
+		{"SecurityRuleParametersMissing", "PATCH " + aGuard + "/securityRules/apiserver_in", "properties: {sourcePortRange: null}"},
+		{"StandardSkuPublicIPAddressesMustBeStatic", "PATCH " + anAddress, "properties: {publicIPAllocationMethod: Dynamic}"},
+		{"BasicSkuRetired", "PATCH " + aBalancer, "sku: null"},
+		{"FrontendIPConfigurationHasNoSubnetOrPublicIP", "PUT " + aBalancer + "-new", balancer("frontendIPConfigurations: [{name: a}]")},
+		{"ProbeRequestPathIsInvalid", "PUT " + aBalancer + "-new", balancer("probes: [{name: a, properties: {protocol: Https, port: 1}}]")},
+		{"LoadBalancerCannotHaveBothPublicAndPrivateFrontends", "PUT " + aBalancer, strings.Replace(c.changed(aBalancer, "{}"), `"publicIPAddress"`, inside+`,"publicIPAddress"`, 1)},
+		{"OutboundRuleCannotReferenceInternalFrontend", "PUT " + aBalancer, strings.ReplaceAll(c.changed(aBalancer, "{}"), `"publicIPAddress"`, inside+`,"ignored"`)},
 		{"NetcfgSubnetRangeOutsideVnet", "PUT " + aNetwork + "/subnets/new", "properties: {addressPrefix: 10.1.0.0/24}"},
 		{"NetcfgSubnetRangesOverlap", "PUT " + aNetwork + "/subnets/new", "properties: {addressPrefix: 10.0.1.0/24}"},
 		{"SecurityRuleConflict", "PUT " + aGuard + "/securityRules/new", allow("new", 101, 22).String()},
@@ -72,10 +108,15 @@ func TestRefusals(t *testing.T) {
 		{"LoadBalancingRuleMustDisableSNATSinceSameFrontendIPConfigurationIsReferencedByOutboundRule", "PUT " + aBalancer,
 			strings.ReplaceAll(c.changed(aBalancer, "{}"), `frontendIPConfigurations/old-frontEnd"}]`, `frontendIPConfigurations/public-lb-ip-v4"}]`)},
 		// DNS.
+		{"BadRequest", "PUT " + aZone + "/A/new", "{}"},
+		{"BadRequest", "PUT " + aZone + "/CNAME/%40", "properties: {ttl: 1}"},
 		{"Conflict", "PUT " + aZone + "/CNAME/api", "properties: {ttl: 1, cnameRecord: {cname: a.example}}"},
 		{"Conflict", "PUT " + aZone + "/virtualNetworkLinks/again", c.changed(aZone+"/virtualNetworkLinks/@-vnet-link", "{}")},
 		{"BadRequest", "DELETE " + aZone + "/SOA/%40"},
 		// Others.
+		{"RoleDefinitionDoesNotExist", "PUT " + aGroup + "/providers/" + roleAssignments + "/" + guid(), "properties: {roleDefinitionId: absent, principalId: " + Principal + "}"},
+		{"InvalidParameter", "PUT " + aGallery + "/images/arm", c.changed(aGallery+"/images/@", "properties: {architecture: Arm64, identifier: {sku: arm}}")},
+		{"InvalidParameter", "PUT " + aGallery + "/images/@/versions/1.0.0", "{location: centralus, properties: {storageProfile: {source: {id: absent}}}}"},
 		{"PropertyChangeNotAllowed", "PATCH " + aMachine, "properties: {osProfile: {customData: bmV3}}"},
 		{"PropertyChangeNotAllowed", "PUT " + aMachine, c.changed(aMachine, "zones: ['2']")},
 		{"Conflict", "PUT " + aGallery + "/images/again", c.changed(aGallery+"/images/@", "{}")},
@@ -118,6 +159,13 @@ func TestWhatAMachineNeeds(t *testing.T) {
 	try("InvalidParameter", data(maxCustomData+1))
 	try("InvalidParameter", "properties: {osProfile: {adminPassword: null}}")
 	try("InvalidParameter", "properties: {osProfile: {linuxConfiguration: {ssh: {publicKeys: [{path: /home/core/.ssh/authorized_keys, keyData: none}]}}}}")
+	try("InvalidParameter", "properties: {osProfile: {computerName: under_score}}")
+	try("InvalidParameter", "properties: {osProfile: {adminUsername: root}}")
+	try("InvalidParameter", "zones: ['1', '2']")
+	try("InvalidParameter", "properties: {storageProfile: {osDisk: {name: _disk}}}")
+	try("InvalidParameter", "properties: {storageProfile: {osDisk: {diskSizeGB: 8}}}")
+	try("ResourcePurchaseValidationFailed", "plan: {name: a}")
+	try("BadRequest", strings.Replace(from(freeFirstImage), "{", "{securityProfile: {securityType: TrustedLaunch}, ", 1))
 	try("NicInUse", "properties: {networkProfile: {networkInterfaces: [{id: ~"+interfaces+"/@-master-1-nic}]}}")
 	try("InvalidParameter", sized("Standard_None"))
 	try("InvalidParameter", sized("Standard_D8_v3"))
@@ -186,6 +234,12 @@ func TestDynamicAddressesAreTheLowestFreeAndAreKept(t *testing.T) {
 	c.equal("again", c.expect("OK", "PUT ~"+interfaces+"/new", configuration("")).body.Text(address), "10.0.0.8")
 	check := c.expect("OK", "GET "+aNetwork+"/CheckIPAddressAvailability?ipAddress=10.0.0.8", "").body
 	c.equal("check", check.Text("available")+" "+check.Text("availableIPAddresses"), "false 10.0.0.5")
+}
+
+func TestASubnetFillsUp(t *testing.T) {
+	c := newClient(t)
+	c.Patch(c.expand(aSubnet), "properties: {addressPrefix: 10.0.0.0/29}")
+	c.expect("SubnetIsFull", "PUT ~"+interfaces+"/new", configuration(""))
 }
 
 func TestIDsIgnoreCase(t *testing.T) {
