@@ -26,6 +26,8 @@ type facts struct {
 
 	// Image is the region's own boot image, for a pool that names none.
 	Image string `json:"image,omitempty"`
+	// ImageOverride replaces the release's. It is remembered, so that a later run from another shell does not take it away.
+	ImageOverride string `json:"imageOverride,omitempty"`
 	layout.Facts
 	// Key is what the cluster is to sign with. It is zero in manual mode.
 	Key accessKey `json:"key,omitzero"`
