@@ -54,6 +54,7 @@ func (s *site) expectGolden(name string, renames ...string) {
 // expectValidInAnyRelease checks the generated files too, which a create takes on trust, against each release's schemas.
 func (s *site) expectValidInAnyRelease(t *testing.T) {
 	t.Helper()
+	s.Release.Flags.Image = "quay.io/example/release@sha256:" + strings.Repeat("0", 64)
 	for _, version := range []release.Version{release.Oldest, release.Newest} {
 		if report := s.validated(t, version, s.path("manifests"), s.path("openshift"), s.path("cluster-api")); len(report.Findings) > 0 {
 			t.Errorf("%s:\n%s", version, report)

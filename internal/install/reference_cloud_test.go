@@ -41,10 +41,9 @@ type cloudReference struct {
 
 // onEveryCloud lists the fields that differ on purpose on any cloud.
 var onEveryCloud = []string{
-	`^metadata\.json:architecture$`,                       // Only we record the layouts.
-	`\.description$`,                                      // The words are our own.
-	`ingresscontroller\.yaml:.*\.dnsManagementPolicy$`,    // We write the default, which the schema requires.
-	`ingresscontroller\.yaml:.*Options\.reloadInterval$`, // Upstream writes 0s for none.
+	`^metadata\.json:architecture$`,                    // Only we record the layouts.
+	`\.description$`,                                   // The words are our own.
+	`ingresscontroller\.yaml:.*\.dnsManagementPolicy$`, // We write the default, which the schema requires.
 }
 
 // compare makes the manifests and Ignition configs, and holds them to the reference in file name and meaning.
