@@ -10,10 +10,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"slipway/internal/assets"
+	"slipway/internal/pki"
+	"slipway/internal/platform/cloud"
 	"slipway/internal/release"
 )
 
@@ -114,6 +117,14 @@ func TestAWSShapes(t *testing.T) {
 	s.create(assets.Ignition)
 	s.contains(s.read(s.awsMachineFile("master-2")), "ami-0c")
 	s.lacks(fmt.Sprint(s.shipped()), "apiVersion: machine.openshift.io")
+}
+
+func TestAWSBootstrapMachineGetsProxyAndTrust(t *testing.T) {
+	newAWSAccount(t)
+	pairs := mustHave(pki.Set{}.Ensure(t.Context(), pki.Shared(pki.ECDSA, "proxy"), time.Now()))
+	s := newAWSSite(t, "", "proxy: {httpsProxy: 'http://proxy.example.com:3128'}", fmt.Sprintf("additionalTrustBundle: %q", pairs.Bundle(pki.RootCA)))
+	stub := mustHave(cloud.Stub("https://s3.example.com/config", s.rebuild(assets.Manifests).Cluster.Documents))
+	s.contains(string(stub), "http://proxy.example.com:3128", ".ec2.internal", "169.254.169.254", encoded(string(pairs.Bundle(pki.RootCA))))
 }
 
 func TestAWSImageOverrideIsRemembered(t *testing.T) {

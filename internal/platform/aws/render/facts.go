@@ -2,12 +2,12 @@ package render
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
 	"slipway/internal/platform/aws/capi"
 	"slipway/internal/platform/aws/layout"
+	"slipway/internal/platform/cloud"
 )
 
 // facts is what AWS has said of one region and account. It is stored only when it shows no fault.
@@ -17,12 +17,12 @@ type facts struct {
 	// were first seen, since another zone would move every subnet's range.
 	Zones []string `json:"zones,omitempty"`
 
-	VPC        answer[existingVPC] `json:"vpc,omitzero"`
-	Masters    answer[poolChoice]  `json:"masters"`
-	Workers    answer[poolChoice]  `json:"workers"`
-	PublicZone answer[string]      `json:"publicZone,omitzero"`
+	VPC        cloud.Answer[existingVPC] `json:"vpc,omitzero"`
+	Masters    cloud.Answer[poolChoice]  `json:"masters"`
+	Workers    cloud.Answer[poolChoice]  `json:"workers"`
+	PublicZone cloud.Answer[string]      `json:"publicZone,omitzero"`
 	// Belongings is the question of whether the user's hosted zone, security groups and profiles are fit for use.
-	Belongings answer[struct{}] `json:"belongings,omitzero"`
+	Belongings cloud.Answer[struct{}] `json:"belongings,omitzero"`
 
 	// Image is the region's own boot image, for a pool that names none.
 	Image string `json:"image,omitempty"`
@@ -31,15 +31,6 @@ type facts struct {
 	layout.Facts
 	// Key is what the cluster is to sign with. It is zero in manual mode.
 	Key accessKey `json:"key,omitzero"`
-}
-
-// answer is one thing that was settled, and all in the install-config that it depends on.
-type answer[T any] struct {
-	Question string `json:"question"`
-	Answer   T      `json:"answer"`
-
-	// open says that the question is new, and the answer yet to come.
-	open bool
 }
 
 type existingVPC struct {
@@ -60,30 +51,21 @@ func factsOf(cluster platform.Cluster) (stored facts, err error) {
 	return stored, err
 }
 
-// pose keeps an answer while its question stays the same. One that does not apply is forgotten.
-func (a *answer[T]) pose(applies bool, parts ...any) {
-	if question := fmt.Sprintf("%v", parts); !applies {
-		*a = answer[T]{}
-	} else if question != a.Question {
-		*a = answer[T]{Question: question, open: true}
-	}
-}
-
 // pose puts the install-config's questions, and reports whether any of them is new.
 func (f *facts) pose(config *installconfig.Config) bool {
 	aws := config.Platform.AWS
-	f.VPC.pose(aws.VPC.Exists(), aws.VPC, config.Publish, config.Networking.MachineNetwork)
+	f.VPC.Pose(aws.VPC.Exists(), aws.VPC, config.Publish, config.Networking.MachineNetwork)
 	for _, pool := range pools(config) {
-		f.pool(pool.Role).pose(true, config.ControlPlane.Architecture, typesFor(config, pool), pool.Zones, aws.VPC)
+		f.pool(pool.Role).Pose(true, config.ControlPlane.Architecture, typesFor(config, pool), pool.Zones, aws.VPC)
 	}
 	// Another key may be another account's.
-	f.PublicZone.pose(config.PublicAPI(), config.BaseDomain, f.Key.ID)
-	f.Belongings.pose(aws.HostedZone != "" || len(securityGroups(config))+len(profiles(config)) > 0,
+	f.PublicZone.Pose(config.PublicAPI(), config.BaseDomain, f.Key.ID)
+	f.Belongings.Pose(aws.HostedZone != "" || len(securityGroups(config))+len(profiles(config)) > 0,
 		aws.VPC, aws.HostedZone, aws.HostedZoneRole, config.Domain(), securityGroups(config), profiles(config))
-	return f.VPC.open || f.Masters.open || f.Workers.open || f.PublicZone.open || f.Belongings.open
+	return f.VPC.Open || f.Masters.Open || f.Workers.Open || f.PublicZone.Open || f.Belongings.Open
 }
 
-func (f *facts) pool(role string) *answer[poolChoice] {
+func (f *facts) pool(role string) *cloud.Answer[poolChoice] {
 	if role == installconfig.WorkerPool {
 		return &f.Workers
 	}

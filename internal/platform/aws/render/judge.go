@@ -24,7 +24,7 @@ func (j *judge) fail(field, problem, fix string) {
 // settle answers the open questions.
 func (f *facts) settle(config *installconfig.Config, seen *survey) diag.List {
 	j := judge{survey: seen, config: config}
-	if f.VPC.open {
+	if f.VPC.Open {
 		f.VPC.Answer = j.existingVPC()
 	}
 	vpcIsSound := len(j.findings) == 0
@@ -32,18 +32,18 @@ func (f *facts) settle(config *installconfig.Config, seen *survey) diag.List {
 		f.Zones = defaultZones(seen.zones)
 	}
 	for _, pool := range pools(config) {
-		if choice := f.pool(pool.Role); choice.open && j.checkType(pool) && vpcIsSound {
+		if choice := f.pool(pool.Role); choice.Open && j.checkType(pool) && vpcIsSound {
 			choice.Answer = j.place(pool, f)
 		}
 	}
-	if f.PublicZone.open {
+	if f.PublicZone.Open {
 		f.PublicZone.Answer = j.publicZone()
 	}
-	if f.Belongings.open && f.VPC.Answer.ID != "" {
+	if f.Belongings.Open && f.VPC.Answer.ID != "" {
 		j.checkHostedZone(f.VPC.Answer.ID)
 		j.checkSecurityGroups(f.VPC.Answer.ID)
 	}
-	if f.Belongings.open {
+	if f.Belongings.Open {
 		j.checkProfiles()
 	}
 	return j.findings

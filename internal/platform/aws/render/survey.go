@@ -38,7 +38,7 @@ type survey struct {
 func takeSurvey(ctx context.Context, a *account.Account, config *installconfig.Config, known *facts) (*survey, error) {
 	var wanted, named []string
 	for _, pool := range pools(config) {
-		if known.pool(pool.Role).open {
+		if known.pool(pool.Role).Open {
 			wanted = append(wanted, typesFor(config, pool)...)
 			if pool.Type != "" {
 				named = append(named, pool.Type)
@@ -55,12 +55,12 @@ func takeSurvey(ctx context.Context, a *account.Account, config *installconfig.C
 	when(len(wanted) > 0 && !settings.VPC.Exists(), func() error { return s.askZones(ctx, a) })
 	when(len(wanted) > 0, func() error { return s.askOfferings(ctx, a, wanted) })
 	when(len(named) > 0, func() error { return s.askSizes(ctx, a, named) })
-	when(known.VPC.open, func() error { return s.askVPC(ctx, a, settings.VPC) })
-	when(known.PublicZone.open, func() (err error) {
+	when(known.VPC.Open, func() error { return s.askVPC(ctx, a, settings.VPC) })
+	when(known.PublicZone.Open, func() (err error) {
 		s.baseZones, err = a.ZonesNamed(ctx, strings.TrimSuffix(config.BaseDomain, "."))
 		return err
 	})
-	if known.Belongings.open {
+	if known.Belongings.Open {
 		when(settings.HostedZone != "", func() error { return s.askHostedZone(ctx, a.As(settings.HostedZoneRole), settings.HostedZone) })
 		when(len(securityGroups(config)) > 0, func() error { return s.askGroups(ctx, a, securityGroups(config)) })
 		when(len(profiles(config)) > 0, func() error { return s.askProfiles(ctx, a, profiles(config)) })
