@@ -23,6 +23,8 @@ type provisioner interface {
 type timing struct {
 	start       func(testing.TB) cloudtest.Cloud
 	provisioner provisioner
+	// release, if set, takes the place of the default one.
+	release string
 	// scale shortens the real cloud's delays. The smaller it is, the more the stand-in's own time counts.
 	scale float64
 	// createPath and destroyPath are the longest chains of the real cloud's delays that no installer can avoid.
@@ -56,6 +58,9 @@ func benchmarkDelays(b *testing.B, c timing) {
 func (c timing) measure(b *testing.B, scale float64, stages [][]cloud.Kind) (create, destroy time.Duration) {
 	b.Helper()
 	u := newUser(b, c.start(b), "demo", cloudtest.Shape{})
+	if c.release != "" {
+		u.run("create manifests --release-image " + c.release)
+	}
 	u.cloud.Proxy().Setenv(u.env()...)
 	order := u.order()
 	u.cloud.Behave(cloudtest.Behaviour{TimeScale: scale})

@@ -202,7 +202,7 @@ func computeKinds() []kind {
 func otherKinds() []kind {
 	storage := []string{"2024-01-01"}
 	return []kind{
-		{name: groups, versions: []string{"2025-04-01"}, names: groupNames, delete: byLocation, making: time.Second, deleting: 2 * time.Minute},
+		{name: groups, versions: []string{"2025-04-01"}, names: groupNames, delete: byLocation, making: time.Second, deleting: 75 * time.Second},
 		{
 			name: storageAccounts, versions: storage, names: accountNames, required: []string{"sku.name", "kind"}, busy: "StorageAccountOperationInProgress",
 			put: byLocation, making: 20 * time.Second, admit: (*Server).admitAccount, made: (*Server).addBlobService,

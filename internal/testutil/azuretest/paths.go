@@ -20,8 +20,11 @@ func CreatePath(marketplace bool) time.Duration {
 	return making(groups, virtualMachines) + longest
 }
 
-// DestroyPath is the nominal time that it takes to delete a group.
-func DestroyPath() time.Duration { return kindsByKey()[strings.ToLower(groups)].deleting }
+// DestroyPath is the nominal time that it takes to delete a group with its machines.
+func DestroyPath() time.Duration {
+	kinds := kindsByKey()
+	return kinds[strings.ToLower(groups)].deleting + kinds[strings.ToLower(virtualMachines)].deleting
+}
 
 func making(chain ...string) (total time.Duration) {
 	kinds := kindsByKey()

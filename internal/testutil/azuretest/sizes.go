@@ -128,7 +128,8 @@ func (s *Server) describeSize(z size, region region) Object {
 	sku := s.describeSKU("virtualMachines", z.name, region, capabilities)
 	sku["tier"], sku["size"], sku["family"] = "Standard", strings.TrimPrefix(z.name, "Standard_"), z.family
 	if z.can(ultra) && region.zonal {
-		sku.Object("locationInfo").add("zoneDetails", Object{"name": region.zones(), "capabilities": []Object{{"name": ultra, "value": "True"}}})
+		// The specification has "name". Azure sends a capital, and the SDK reads only that.
+		sku.Object("locationInfo").add("zoneDetails", Object{"Name": region.zones(), "capabilities": []Object{{"name": ultra, "value": "True"}}})
 	}
 	here := []string{region.name}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"time"
 )
 
 // put answers PUT, which replaces a resource, and PATCH, which merges all but the tags.
@@ -94,13 +95,21 @@ func (s *Server) delete(r *request, kind *kind) (reply, error) {
 		}
 	}
 	if kind.delete != atOnce {
-		return s.begin(r, old, deleting, kind.delete, kind.deleting, func() error { return s.remove(old.id) }), nil
+		return s.begin(r, old, deleting, kind.delete, s.deletionTime(old), func() error { return s.remove(old.id) }), nil
 	}
 	answer := reply{status: http.StatusOK}
 	if kind.name == roleAssignments {
 		answer.body = s.view(old)
 	}
 	return answer, s.remove(old.id)
+}
+
+// deletionTime is longer for a group that holds machines, which must go before all else.
+func (s *Server) deletionTime(r *resource) time.Duration {
+	if machines := s.all(virtualMachines, r.id); r.kind.name == groups && len(machines) > 0 {
+		return r.kind.deleting + machines[0].kind.deleting
+	}
+	return r.kind.deleting
 }
 
 func (s *Server) mayRemove(r *resource) error {
