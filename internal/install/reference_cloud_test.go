@@ -47,7 +47,7 @@ var onEveryCloud = []string{
 }
 
 // compare makes the manifests and Ignition configs, and holds them to the reference in file name and meaning.
-func (r cloudReference) compare(t *testing.T) *site {
+func (r cloudReference) compare(t *testing.T) {
 	t.Helper()
 	upstream, rename := &site{t: t, Options: Options{Dir: r.dir}}, strings.NewReplacer(r.renames...).Replace
 	s := newCloudSite(t, rename(upstream.read(configFile)), r.bootImages)
@@ -78,7 +78,6 @@ func (r cloudReference) compare(t *testing.T) *site {
 	}
 	s.compareBootstrapFiles(rename(upstream.read("bootstrap.files.tsv")) + "file\t/opt/openshift/" + architectureFile + "\t0644\t\n")
 	s.compareCertificates(upstream.read("bootstrap.tls.tsv"))
-	return s
 }
 
 // essence drops the fields that differ on purpose, and the zeros that upstream's types write for what is not set.
