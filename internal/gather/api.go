@@ -37,9 +37,16 @@ func (r *run) findAPI(ctx context.Context, hosts fleet) (api, error) {
 	}
 	names, ways := []string{direct.server}, []func(context.Context) (api, error){r.probe(direct)}
 	for _, h := range append([]*host{hosts.bootstrap}, hosts.masters...) {
-		if h != nil {
-			names, ways = append(names, "on "+h.dir), append(ways, r.probe(direct.on(h)))
+		if h == nil {
+			continue
 		}
+		names = append(names, "on "+h.dir)
+		ways = append(ways, func(ctx context.Context) (api, error) {
+			if err := h.await(ctx); err != nil {
+				return api{}, err
+			}
+			return r.probe(direct.on(h))(ctx)
+		})
 	}
 	found, errs := first(ctx, api.close, ways...)
 	if errs == nil {

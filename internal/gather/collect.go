@@ -32,10 +32,15 @@ const (
 	listing
 )
 
-func (r *run) collectAll(ctx context.Context, shell *remote.Shell, sources []source) {
+func (r *run) collectAll(ctx context.Context, shell *remote.Shell, visit *activity, sources []source) {
+	visit.count(0, len(sources))
 	var all sync.WaitGroup
 	for _, s := range sources {
-		all.Go(func() { r.collectAll(ctx, shell, r.collect(ctx, shell, s)) })
+		all.Go(func() {
+			further := r.collect(ctx, shell, s)
+			visit.count(1, 0)
+			r.collectAll(ctx, shell, visit, further)
+		})
 	}
 	all.Wait()
 }

@@ -23,6 +23,7 @@ import (
 	"slipway/internal/gather/redact"
 	"slipway/internal/gather/remote"
 	"slipway/internal/platform"
+	"slipway/internal/progress"
 )
 
 // Job says what to gather.
@@ -104,7 +105,9 @@ func Run(parent context.Context, job Job) (Result, error) {
 	defer context.AfterFunc(parent, func() { stop(errInterrupted) })()
 	defer time.AfterFunc(job.Limits.Whole, func() { stop(fmt.Errorf("gathering reached its limit of %s", job.Limits.Whole)) }).Stop()
 
-	go r.ledger.showProgress(ctx)
+	whole := progress.Begin("Writing " + out.Path())
+	defer whole.End()
+	go r.ledger.showProgress(ctx, whole)
 	machines := sync.OnceValue(func() []platform.Machine { return r.listMachines(ctx) })
 	r.tasks.Go(func() { r.collectConsoles(ctx, machines()) })
 	r.tasks.Go(r.collectFiles)

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
-	"time"
 
 	"golang.org/x/crypto/ssh"
 
@@ -58,8 +56,6 @@ type fleet struct {
 	bootstrap *host
 	masters   []*host
 }
-
-type login func(context.Context) (*ssh.Client, error)
 
 // visitHosts starts collecting from the hosts that the user or the platform names.
 func (r *run) visitHosts(ctx context.Context, machines func() []platform.Machine) fleet {
@@ -131,7 +127,9 @@ func (r *run) visitMaster(ctx context.Context, bootstrap *host, inside, outside 
 func (r *run) visit(ctx context.Context, dir string, sources []source, enter login) *host {
 	h := &host{dir: dir, settled: make(chan struct{})}
 	r.tasks.Go(func() {
-		defer r.ledger.begin(dir)()
+		visit := r.ledger.begin(dir)
+		defer visit.end()
+		visit.task.Say("logging in")
 		client, err := enter(ctx)
 		if err != nil {
 			close(h.settled)
@@ -142,73 +140,8 @@ func (r *run) visit(ctx context.Context, dir string, sources []source, enter log
 		h.client, h.shell = client, remote.NewShell(client)
 		close(h.settled)
 		r.ledger.update(func(l *ledger) { l.Reached = append(l.Reached, dir) })
-		slog.Info(fmt.Sprintf("Gathering from %s.", dir))
-		r.collectAll(ctx, h.shell, sources)
+		visit.task.Log(fmt.Sprintf("Gathering from %s.", dir))
+		r.collectAll(ctx, h.shell, visit, sources)
 	})
 	return h
-}
-
-func (r *run) bounded(enter login) login {
-	return func(ctx context.Context) (*ssh.Client, error) {
-		ctx, cancel := within(ctx, r.Limits.Connect)
-		defer cancel()
-		client, err := enter(ctx)
-		return client, explain(ctx, err)
-	}
-}
-
-func (r *run) directly(address remote.Address) login {
-	return r.bounded(func(ctx context.Context) (*ssh.Client, error) {
-		return r.Login.To(ctx, address, new(net.Dialer).DialContext)
-	})
-}
-
-// through uses a jump host, which carries the connection and sees neither keys nor logs.
-func (r *run) through(jump *host, address remote.Address) login {
-	return func(ctx context.Context) (*ssh.Client, error) {
-		if err := jump.await(ctx); err != nil {
-			return nil, err
-		}
-		return r.bounded(func(ctx context.Context) (*ssh.Client, error) { return r.Login.To(ctx, address, jump.dial) })(ctx)
-	}
-}
-
-// preferably gives the jump host a head start, so that one which hangs costs the masters little.
-func (r *run) preferably(jumping, direct login) login {
-	return func(ctx context.Context) (*ssh.Client, error) {
-		failed := make(chan struct{})
-		client, errs := first(ctx, func(loser *ssh.Client) { loser.Close() },
-			func(ctx context.Context) (*ssh.Client, error) {
-				client, err := jumping(ctx)
-				if err != nil {
-					close(failed)
-				}
-				return client, err
-			},
-			func(ctx context.Context) (*ssh.Client, error) {
-				select {
-				case <-ctx.Done():
-					return nil, context.Cause(ctx)
-				case <-failed:
-				case <-time.After(r.Limits.Connect / 5):
-				}
-				return direct(ctx)
-			})
-		if errs == nil {
-			return client, nil
-		}
-		return nil, bestReason(errs[0], errs[1])
-	}
-}
-
-// bestReason prefers what a master said itself to a failure to get that far.
-func bestReason(jumping, direct error) error {
-	switch {
-	case errors.Is(jumping, remote.ErrNoKey), errors.Is(jumping, remote.ErrHostKey):
-		return jumping
-	case errors.Is(direct, remote.ErrNoKey), errors.Is(direct, remote.ErrHostKey), errors.Is(jumping, errHostDown):
-		return direct
-	default:
-		return fmt.Errorf("through the bootstrap host: %w; directly: %w", jumping, direct)
-	}
 }

@@ -2,17 +2,13 @@ package gather
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 )
-
-const progressInterval = 5 * time.Second
 
 // GapKind says how much is lacking.
 type GapKind string
@@ -67,30 +63,6 @@ func (l *ledger) update(change func(*ledger)) {
 
 func (l *ledger) stored(size int64) {
 	l.update(func(l *ledger) { l.Files, l.bytes = l.Files+1, l.bytes+size })
-}
-
-// begin lists something as being waited for, until the function that it returns is called.
-func (l *ledger) begin(what string) (end func()) {
-	l.update(func(l *ledger) { l.busy = append(l.busy, what) })
-	return func() {
-		l.update(func(l *ledger) { l.busy = slices.DeleteFunc(l.busy, func(other string) bool { return other == what }) })
-	}
-}
-
-func (l *ledger) showProgress(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(progressInterval):
-		}
-		l.update(func(l *ledger) {
-			if len(l.busy) > 0 {
-				slog.Info(fmt.Sprintf("Gathered %d files (%.1f MiB) so far; waiting for %s.",
-					l.Files, float64(l.bytes)/(1<<20), strings.Join(slices.Sorted(slices.Values(l.busy)), ", ")))
-			}
-		})
-	}
 }
 
 func (l *ledger) result(bundle string) (result Result) {

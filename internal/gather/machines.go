@@ -15,7 +15,7 @@ func (r *run) listMachines(ctx context.Context) []platform.Machine {
 		return nil
 	}
 	const what = "the platform's list of machines"
-	defer r.ledger.begin(what)()
+	defer r.ledger.begin(what).end()
 	ctx, cancel := within(ctx, r.Limits.Source)
 	defer cancel()
 	machines, err := r.Platform.Machines(ctx)
@@ -37,7 +37,7 @@ func (r *run) collectConsoles(ctx context.Context, machines []platform.Machine) 
 	if r.Platform.Console == nil {
 		return
 	}
-	defer r.ledger.begin("the serial consoles")()
+	defer r.ledger.begin("the serial consoles").end()
 	ctx, cancel := within(ctx, r.Limits.Source)
 	defer cancel()
 	var all sync.WaitGroup

@@ -45,7 +45,7 @@ var resources = [][2]string{
 
 // collectResources also visits the masters that the API knows, if no others are known.
 func (r *run) collectResources(ctx context.Context, hosts fleet) {
-	defer r.ledger.begin("the API")()
+	defer r.ledger.begin("the API").end()
 	api, err := r.findAPI(ctx, hosts)
 	if err != nil {
 		r.note(Missing, "resources", err)

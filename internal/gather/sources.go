@@ -3,10 +3,10 @@ package gather
 import (
 	"encoding/json"
 	"errors"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"slipway/internal/gather/remote"
 )
@@ -112,7 +112,7 @@ func assets() source {
 // beforeReboot is the bundle that a single node made while it was its own bootstrap host.
 func beforeReboot() source {
 	const archive = "/var/log/log-bundle-bootstrap.tar.gz"
-	return source{path: ".", form: tree, bulky: true, Command: remote.Command{Args: []string{"cat", archive}, Root: true, IfExists: archive}}
+	return source{path: "log-bundle-bootstrap", form: tree, bulky: true, Command: remote.Command{Args: []string{"cat", archive}, Root: true, IfExists: archive}}
 }
 
 // failedUnits asks as root, who needs no D-Bus.
@@ -179,4 +179,11 @@ func parsePodman(text []byte) (all []container, _ error) {
 }
 
 // fileName keeps a name that a machine chose from being a path.
-func fileName(name string) string { return url.PathEscape(name) }
+func fileName(name string) string {
+	return strings.Map(func(c rune) rune {
+		if c == '/' || !unicode.IsPrint(c) {
+			return '_'
+		}
+		return c
+	}, name)
+}

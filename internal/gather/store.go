@@ -69,7 +69,7 @@ func (r *run) copyDocument(dst io.Writer, content io.Reader) error {
 	return err
 }
 
-// storeTree stores the regular files of a .tar.gz in a directory. No input at all is an empty tree.
+// storeTree stores the regular files of a .tar.gz in a directory, which may be the archive's top. No input at all is an empty tree.
 func (r *run) storeTree(dir string, archive io.Reader) error {
 	unzipped, err := gzip.NewReader(archive)
 	if errors.Is(err, io.EOF) {
@@ -87,7 +87,7 @@ func (r *run) storeTree(dir string, archive io.Reader) error {
 		case err != nil:
 			return err
 		case header.Typeflag == tar.TypeReg && filepath.IsLocal(header.Name):
-			r.store(path.Join(dir, header.Name), files)
+			r.store(path.Join(dir, strings.TrimPrefix(header.Name, dir+"/")), files)
 		}
 	}
 }

@@ -38,8 +38,8 @@ func findInBase64(text []byte, inside func([]byte) []span) (spans []span) {
 	for at := shortestRun - 1; at < len(text); at += shortestRun {
 		run := runAround(text, at, len(text))
 		if size := run.end - run.start; size >= shortestRun && size <= reach && holdsSecret(text[run.start:run.end], inside) {
-			run.end = unwrap(text, run)
-			spans = append(spans, run)
+			spans = append(spans, withWrappedLines(text, run)...)
+			run = spans[len(spans)-1]
 		}
 		at = run.end
 	}
@@ -63,13 +63,16 @@ func holdsSecret(run []byte, inside func([]byte) []span) bool {
 	return false
 }
 
-// unwrap returns the end of the base64 that goes on from a run in the lines below, each perhaps behind a log's prefix.
-func unwrap(text []byte, run span) int {
-	for limit := run.end + reach; run.end-run.start >= narrowestWrap && run.end < min(limit, len(text)) && text[run.end] == '\n'; {
+// withWrappedLines adds to a run the base64 that goes on from it in the lines below, each perhaps behind a log's prefix.
+func withWrappedLines(text []byte, run span) []span {
+	runs := []span{run}
+	for run.end-run.start >= narrowestWrap && run.end < len(text) && text[run.end] == '\n' {
 		line := bytes.TrimRight(text[:lineEnd(text, run.end+1)], "=")
-		run = runAround(line, len(line), reach)
+		if run = runAround(line, len(line), reach); run.start < run.end {
+			runs = append(runs, run)
+		}
 	}
-	return run.end
+	return runs
 }
 
 // addValue adds a known value, as it is and in base64.

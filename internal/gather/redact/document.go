@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 
@@ -68,7 +69,9 @@ func (r *Redactor) show(text string, level secrecy, depth int) string {
 		return Hidden
 	}
 	if depth > 0 && mayBeDocument(text) {
-		if inner, _, changed, err := r.restructure([]byte(text), depth-1); err == nil && changed {
+		if inner, _, changed, err := r.restructure([]byte(text), depth-1); err != nil && mayHoldSecrets().MatchString(text) {
+			return Hidden
+		} else if changed {
 			text = string(inner)
 		}
 	}
@@ -81,27 +84,41 @@ func mayBeDocument(text string) bool {
 
 var errNoStructure = errors.New("this is plain text")
 
-// parse reads one JSON document or any number of YAML ones, each an object or a list.
+// parse reads one JSON document or any number of YAML ones.
 func parse(data []byte) (documents []any, isJSON bool, err error) {
-	var whole any
-	if json.Unmarshal(data, &whole) == nil {
-		return []any{whole}, true, nil
+	if json.Valid(data) {
+		return []any{decodeJSON(data)}, true, nil
 	}
 	for decoder := utilyaml.NewYAMLToJSONDecoder(bytes.NewReader(data)); ; {
-		var document any
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		var text json.RawMessage
+		if err := decoder.Decode(&text); errors.Is(err, io.EOF) {
 			return documents, false, nil
 		} else if err != nil {
 			return nil, false, err
 		}
-		switch document.(type) {
-		case nil:
-		case map[string]any, []any:
-			documents = append(documents, document)
-		default:
+		if document := decodeJSON(text); isProse(document) {
 			return nil, false, errNoStructure
+		} else if document != nil {
+			documents = append(documents, document)
 		}
 	}
+}
+
+// decodeJSON takes what is valid or empty, and keeps every digit of its numbers.
+func decodeJSON(text []byte) (document any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&document)
+	return document
+}
+
+// isProse reports whether a document is YAML only by chance, as the lines of a log can be.
+func isProse(document any) bool {
+	if fields, ok := document.(map[string]any); ok {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(name string) bool { return strings.Contains(name, " ") })
+	}
+	_, isText := document.(string)
+	return isText
 }
 
 func (r *Redactor) formatJSON(document any) ([]byte, error) {
@@ -142,5 +159,3 @@ func formatYAML(documents []any) ([]byte, error) {
 	}
 	return bytes.Join(texts, []byte("---\n")), nil
 }
-
-func formatNumber(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }

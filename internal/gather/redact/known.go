@@ -87,6 +87,9 @@ func (k *Known) learnField(field, text string, level secrecy, depth int) {
 		if _, password, ok := strings.Cut(inner, ":"); ok && field == "auth" {
 			k.Add(password)
 		}
+		if token, ok := strings.CutPrefix(text, "Bearer "); ok {
+			k.Add(token)
+		}
 	}
 	if isEncoded && utf8.ValidString(inner) {
 		text = inner

@@ -85,34 +85,23 @@ func addGzip(x *index) {
 
 // urlPasswords finds what lies between "://user:" and the last @, since people leave @ and / in passwords unescaped.
 func urlPasswords(text []byte) (spans []span) {
-	for at := 0; ; {
-		i := bytes.Index(text[at:], []byte("://"))
-		if i < 0 {
-			return spans
-		}
-		start := at + i + len("://")
-		at = wordEnd(text, start)
-		// A list of URLs is one word.
-		if next := bytes.Index(text[start:at], []byte("://")); next >= 0 {
-			at = start + next
-		}
+	const separator = "://"
+	start := 0
+	for piece := range bytes.SplitSeq(text, []byte(separator)) {
 		// An image's digest follows an @ too.
-		url, _, _ := bytes.Cut(text[start:at], []byte("@sha256:"))
-		end := bytes.LastIndexByte(url, '@')
-		colon := bytes.IndexByte(url[:max(end, 0)], ':')
-		// Without a password, the user's name is a token.
-		if user := url[:max(end, 0)]; end > colon+1 && !slices.Contains(user[:cutAt(colon, end)], '/') {
-			spans = append(spans, span{start + colon + 1, start + end})
+		url, _, _ := bytes.Cut(piece[:wordEnd(piece, 0)], []byte("@sha256:"))
+		if end := bytes.LastIndexByte(url, '@'); start > 0 && end > 0 {
+			user, password, found := bytes.Cut(url[:end], []byte(":"))
+			if !found {
+				password = user // which is how tokens are passed
+			}
+			if len(password) > 0 && !slices.Contains(user, '/') {
+				spans = append(spans, span{start + end - len(password), start + end})
+			}
 		}
+		start += len(piece) + len(separator)
 	}
-}
-
-// cutAt is an index that was found, or else the fallback.
-func cutAt(found, fallback int) int {
-	if found < 0 {
-		return fallback
-	}
-	return found
+	return spans
 }
 
 // longWords finds those that are too long to be seen whole, and so to be judged.
@@ -139,5 +128,6 @@ func wordEnd(text []byte, at int) int {
 }
 
 func lineEnd(text []byte, at int) int {
-	return at + cutAt(bytes.IndexByte(text[at:], '\n'), len(text)-at)
+	line, _, _ := bytes.Cut(text[at:], []byte("\n"))
+	return at + len(line)
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,19 +27,18 @@ const (
 
 // secrecyOf judges an object's field. The object is itself in the field parent, or in a list there.
 func secrecyOf(parent string, object map[string]any, field string) secrecy {
-	kind, _ := object["kind"].(string)
 	name, _ := object["name"].(string)
 	_, isObject := object[field].(map[string]any)
 	_, isList := object[field].([]any)
 	switch {
-	case field == "stringData", field == "data" && (strings.EqualFold(kind, "Secret") || kind == "" && object["metadata"] != nil && object["type"] != nil):
+	case field == "stringData", field == "data" && isSecret(object):
 		return secret
 	case field == "value" && (parent == "httpHeaders" || secretName().MatchString(name)):
 		return secret
 	case field == "value" && parent == "envs": // A runtime has resolved these from Secrets.
 		return embedded
 	case slices.Contains([]string{"contents", "append", "inline", "keyFile", "binaryData"}, field) && parent != "properties":
-		if mode, ok := object["mode"].(float64); ok && int(mode)&0o044 == 0 || field == "keyFile" && isObject {
+		if isPrivateFile(object) || field == "keyFile" && isObject {
 			return secret
 		}
 		return embedded
@@ -47,6 +47,19 @@ func secrecyOf(parent string, object map[string]any, field string) secrecy {
 	default:
 		return open
 	}
+}
+
+// isSecret also knows one in the API's lists, whose items have no kind.
+func isSecret(object map[string]any) bool {
+	kind, _ := object["kind"].(string)
+	return strings.EqualFold(kind, "Secret") || kind == "" && object["metadata"] != nil && object["type"] != nil
+}
+
+func isPrivateFile(file map[string]any) bool {
+	const othersRead = 0o044
+	number, _ := file["mode"].(json.Number)
+	mode, err := number.Int64()
+	return err == nil && mode&othersRead == 0
 }
 
 // visitor is given each text in a document, with the name of its field. It returns the text's replacement.
@@ -73,9 +86,9 @@ func (visit visitor) walk(field string, value any, level secrecy) any {
 			return name + "=" + visit(name, text, max(level, embedded))
 		}
 		return visit(field, value, level)
-	case float64:
+	case json.Number:
 		if level == secret {
-			return visit(field, formatNumber(value), level)
+			return visit(field, value.String(), level)
 		}
 	}
 	return value

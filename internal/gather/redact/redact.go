@@ -89,8 +89,9 @@ func emit(dst io.Writer, text []byte, spans []span, from, until int) (int, error
 		if s.end <= from {
 			continue
 		}
-		if s.start > from || !hiding {
-			if _, err := dst.Write(slices.Concat(text[from:max(from, s.start)], []byte(Hidden))); err != nil {
+		// A span that began earlier has its mark, even if that was in the last window.
+		if s.start > from || s.start == from && !hiding {
+			if _, err := dst.Write(slices.Concat(text[from:s.start], []byte(Hidden))); err != nil {
 				return 0, err
 			}
 		}

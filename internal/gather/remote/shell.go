@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// sessions is sshd's default for MaxSessions.
-	sessions = 10
+	// sessions leaves two of sshd's default MaxSessions for those that are ending.
+	sessions = 8
 	// sessionRetry is the wait for a host that has yet to free an ended session, or that allows fewer.
 	sessionRetry = 20 * time.Millisecond
 	// longestComplaint bounds what is kept of a command's standard error.
