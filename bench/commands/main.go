@@ -1,5 +1,5 @@
-// Commands times whole commands of Slipway beside those of openshift-install,
-// on the same install-config, and prints the ratios.
+// Commands times every command of Slipway that needs no cluster, as a whole
+// process, with openshift-install beside it wherever that has the same one.
 package main
 
 import (
@@ -7,90 +7,87 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"os"
+	"path/filepath"
+	"regexp"
 	"runtime"
-	"slices"
-	"text/tabwriter"
 	"time"
 )
 
-// A scenario is a command to time, in a new directory that holds the install-config.
-type scenario struct {
-	name string
-	// before runs first, untimed.
-	before  string
-	command string
-	// writes is a file that must exist afterwards.
-	writes string
-}
-
-var scenarios = []scenario{
-	{name: "version", command: "version"},
-	{name: "create manifests", command: "create manifests", writes: "manifests/cluster-config.yaml"},
-	{name: "create ignition-configs", command: "create ignition-configs", writes: "bootstrap.ign"},
-	{name: "  after create manifests", before: "create manifests", command: "create ignition-configs", writes: "bootstrap.ign"},
+// bench holds the flags.
+type bench struct {
+	slipway, peer string
+	only          *regexp.Regexp
+	budget        time.Duration
+	work          string
 }
 
 func main() {
 	log.SetFlags(0)
-	slipway := flag.String("slipway", "bin/slipway", "the path of Slipway")
-	peer := flag.String("peer", "", "the path of openshift-install")
-	rounds := flag.Int("rounds", 21, "how many times each program runs each command")
+	b := bench{only: regexp.MustCompile("")}
+	flag.StringVar(&b.slipway, "slipway", "bin/slipway", "the path of Slipway")
+	flag.StringVar(&b.peer, "peer", "", "the path of openshift-install")
+	flag.TextVar(b.only, "only", b.only, "time only the rows whose name matches this `expression`")
+	flag.DurationVar(&b.budget, "budget", time.Second, "how long a row goes on, after its least number of rounds")
+	flag.StringVar(&b.work, "keep", "", "an empty `directory` in which to leave the inputs, for profiling")
 	flag.Parse()
-	if err := compare(*slipway, *peer, *rounds); err != nil {
+	if err := b.run(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func compare(slipway, peer string, rounds int) error {
-	if peer == "" || rounds < 1 {
-		return errors.New("name the peer, as in: make bench PEER=path/to/openshift-install; -rounds is at least 1")
+func (b bench) run() (err error) {
+	if b.peer == "" {
+		return errors.New("name the peer, as in: make bench PEER=path/to/openshift-install")
 	}
-	fmt.Printf("Medians of %d interleaved runs, with the quartiles; %d CPUs, %s/%s.\n\n", rounds, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "COMMAND\tSLIPWAY\tPEER\tSPEED-UP\tSLIPWAY PEAK\tPEER PEAK\tMEMORY RATIO")
-	for _, s := range scenarios {
-		results, err := s.alternate([2]string{slipway, peer}, rounds)
-		if err != nil {
+	if b.work == "" {
+		if b.work, err = os.MkdirTemp("", "slipway-bench-"); err != nil {
 			return err
 		}
-		ours, theirs := results[0], results[1]
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.1fx\t%.0f MiB\t%.0f MiB\t%.2f\n", s.name, ours.timeText(), theirs.timeText(),
-			quantile(theirs.seconds, 0.5)/quantile(ours.seconds, 0.5),
-			quantile(ours.peakMiB, 0.5), quantile(theirs.peakMiB, 0.5), quantile(ours.peakMiB, 0.5)/quantile(theirs.peakMiB, 0.5))
+		defer os.RemoveAll(b.work)
 	}
-	return table.Flush()
-}
-
-// alternate has the programs take turns, and take turns to go first, so that a
-// change in the machine's load falls on both. An uncounted round warms the caches.
-func (s scenario) alternate(programs [2]string, rounds int) (results [2]samples, err error) {
-	for round := range rounds + 1 {
-		for turn := range programs {
-			i := (round + turn) % len(programs)
-			elapsed, peak, err := s.measure(programs[i])
-			if err != nil {
-				return results, err
-			}
-			if round > 0 {
-				results[i].add(elapsed, peak)
+	// Commands run inside their directories.
+	for _, path := range []*string{&b.slipway, &b.peer, &b.work} {
+		if *path, err = filepath.Abs(*path); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("Medians of interleaved runs; %d CPUs, %s/%s.\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
+	fmt.Printf(rowFormat, "", "ROUNDS", "MS", "PEER", "RATIO", "CPU MS", "PEER", "RATIO", "MiB", "PEER")
+	for _, s := range scenarios {
+		if b.only.MatchString(s.name()) {
+			if err := b.printRow(s); err != nil {
+				return err
 			}
 		}
 	}
-	return results, nil
+	if b.only.MatchString("floor") {
+		return b.printFloor()
+	}
+	return nil
 }
 
-type samples struct{ seconds, peakMiB []float64 }
+const rowFormat = "%-64s %6v %7s %7s %6s %8s %7s %6s %5s %5s\n"
 
-func (s *samples) add(elapsed time.Duration, peakBytes int64) {
-	s.seconds, s.peakMiB = append(s.seconds, elapsed.Seconds()), append(s.peakMiB, float64(peakBytes)/(1<<20))
-}
-
-func (s samples) timeText() string {
-	return fmt.Sprintf("%.0f ms (%.0f-%.0f)", 1000*quantile(s.seconds, 0.5), 1000*quantile(s.seconds, 0.25), 1000*quantile(s.seconds, 0.75))
-}
-
-func quantile(values []float64, q float64) float64 {
-	return slices.Sorted(slices.Values(values))[int(math.Round(q*float64(len(values)-1)))]
+func (b bench) printRow(s scenario) error {
+	trials := []trial{b.trial(s, b.slipway, "slipway")}
+	if !s.oursAlone {
+		trials = append(trials, b.trial(s, b.peer, "peer"))
+	}
+	results, err := alternate(trials, b.budget)
+	if err != nil {
+		return err
+	}
+	cells := []any{s.name(), len(results[0])}
+	for _, quantity := range []func(sample) float64{wallMillis, cpuMillis, peakMiB} {
+		ours := median(results[0], quantity)
+		theirs, ratio := "", ""
+		if !s.oursAlone {
+			peer := median(results[1], quantity)
+			theirs, ratio = fmt.Sprintf("%.0f", peer), fmt.Sprintf("%.1f", peer/ours)
+		}
+		cells = append(cells, fmt.Sprintf("%.0f", ours), theirs, ratio)
+	}
+	fmt.Printf(rowFormat, cells[:len(cells)-1]...) // Memory needs no ratio.
+	return nil
 }

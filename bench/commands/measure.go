@@ -6,56 +6,90 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
 
-// installConfig is for three masters and three workers of the user's own, so neither program needs a network.
-const installConfig = `apiVersion: v1
-baseDomain: example.com
-metadata: {name: bench}
-platform: {none: {}}
-pullSecret: '{"auths":{"registry.example.com":{"auth":"ZHVtbXk6ZHVtbXk="}}}'
-sshKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f
-`
-
-const releaseImage = "registry.example.com/ocp-release:4.19.0-x86_64"
-
-// measure returns a scenario's wall-clock time, and the peak of its resident memory in bytes.
-func (s scenario) measure(program string) (time.Duration, int64, error) {
-	dir, err := os.MkdirTemp("", "slipway-bench-")
-	if err != nil {
-		return 0, 0, err
-	}
-	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "install-config.yaml"), []byte(installConfig), 0o600); err != nil {
-		return 0, 0, err
-	}
-	if s.before != "" {
-		if _, err := run(program, s.before, dir); err != nil {
-			return 0, 0, err
-		}
-	}
-	started := time.Now()
-	peak, err := run(program, s.command, dir)
-	elapsed := time.Since(started)
-	if err == nil && s.writes != "" {
-		_, err = os.Stat(filepath.Join(dir, s.writes))
-	}
-	return elapsed, peak, err
+// sample is what one run cost.
+type sample struct {
+	wall, cpu time.Duration
+	peakBytes int64
 }
 
-func run(program, command, dir string) (peakBytes int64, err error) {
-	cmd := exec.Command(program, append(strings.Fields(command), "--dir", dir)...)
+func wallMillis(s sample) float64 { return s.wall.Seconds() * 1000 }
+func cpuMillis(s sample) float64  { return s.cpu.Seconds() * 1000 }
+func peakMiB(s sample) float64    { return float64(s.peakBytes) / (1 << 20) }
+
+func median(samples []sample, quantity func(sample) float64) float64 {
+	values := make([]float64, len(samples))
+	for i, s := range samples {
+		values[i] = quantity(s)
+	}
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+// A trial is one run of something.
+type trial func() (sample, error)
+
+const leastRounds = 3
+
+// alternate has the trials take turns, and take turns to go first, so that a change in the machine's load falls on all.
+func alternate(trials []trial, budget time.Duration) ([][]sample, error) {
+	results := make([][]sample, len(trials))
+	for round, start := 0, time.Now(); round < leastRounds || time.Since(start) < budget; round++ {
+		for turn := range trials {
+			i := (round + turn) % len(trials)
+			result, err := trials[i]()
+			if err != nil {
+				return nil, err
+			}
+			results[i] = append(results[i], result)
+		}
+	}
+	return results, nil
+}
+
+func (b bench) trial(s scenario, program, label string) trial {
+	return func() (sample, error) {
+		dir := filepath.Join(b.work, label, s.where().name)
+		if err := s.where().prepare(program, dir); err != nil {
+			return sample{}, err
+		}
+		if s.writes == "" {
+			return s.measure(program, dir)
+		}
+		copied := filepath.Join(b.work, "copy")
+		defer os.RemoveAll(copied)
+		if err := os.CopyFS(copied, os.DirFS(dir)); err != nil {
+			return sample{}, err
+		}
+		return s.measure(program, copied)
+	}
+}
+
+// measure runs the command once, and checks that it did its job.
+func (s scenario) measure(program, dir string) (sample, error) {
+	cmd := exec.Command(program, strings.Fields(s.command)...)
 	// A home of its own keeps one run from leaving anything for the next.
-	cmd.Env = []string{"HOME=" + dir, "OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE=" + releaseImage}
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("%s: %w\n%s", cmd, err, output)
+	cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE=" + releaseImage}
+	start := time.Now()
+	output, err := cmd.CombinedOutput()
+	wall := time.Since(start)
+	if err == nil {
+		_, err = os.Stat(filepath.Join(dir, s.writes))
+	}
+	if err == nil && !strings.Contains(string(output), s.prints) {
+		err = fmt.Errorf("it did not print %q", s.prints)
+	}
+	if err != nil {
+		return sample{}, fmt.Errorf("%s, in %s: %w\n%.2000s", cmd, dir, err, output)
 	}
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return peak, nil
+	return sample{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peak}, nil
 }
