@@ -1,14 +1,17 @@
 package awstest
 
+import "net/http"
+
 func accessRule(operation string) func(call) reply {
 	return map[string]func(call) reply{
-		"sts:GetCallerIdentity":       call.callerIdentity,
-		"iam:SimulatePrincipalPolicy": call.simulate,
-		"iam:SimulateCustomPolicy":    call.simulate,
-		"iam:GetUser":                 call.getUser,
-		"iam:ListRoles":               call.listWithoutTags,
-		"iam:ListUsers":               call.listWithoutTags,
-		"iam:ListInstanceProfiles":    call.listWithoutTags,
+		"sts:GetCallerIdentity":             call.callerIdentity,
+		"iam:SimulatePrincipalPolicy":       call.simulate,
+		"iam:SimulateCustomPolicy":          call.simulate,
+		"iam:GetUser":                       call.getUser,
+		"iam:RemoveRoleFromInstanceProfile": call.removeRole,
+		"iam:ListRoles":                     call.listWithoutTags,
+		"iam:ListUsers":                     call.listWithoutTags,
+		"iam:ListInstanceProfiles":          call.listWithoutTags,
 	}[operation]
 }
 
@@ -47,6 +50,14 @@ func (c call) simulate() reply {
 		results.kids = append(results.kids, branch("member", leaf("EvalActionName", action), leaf("EvalResourceName", "*"), leaf("EvalDecision", decision)))
 	}
 	return c.succeed(results)
+}
+
+// removeRole keeps moto from breaking on a role that is not there.
+func (c call) removeRole() reply {
+	if role := c.params.Get("RoleName"); !c.lookUp(profiles, c.params.Get("InstanceProfileName")).has("RoleName", role) {
+		return c.fail(http.StatusNotFound, "NoSuchEntity", "the profile has no role "+role)
+	}
+	return c.forward()
 }
 
 // listWithoutTags leaves them out, as IAM's lists do.

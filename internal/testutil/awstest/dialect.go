@@ -102,9 +102,9 @@ func (r *request) values() []string {
 
 var (
 	// anyID matches the IDs of EC2, EFS and Route 53.
-	anyID = regexp.MustCompile(`\b(?:[a-z]+-[0-9a-f]{8}(?:[0-9a-f]{9})?|Z[0-9A-Z]{20,21})\b`)
-	// arnTail matches what load balancing adds to a name in an ARN.
-	arnTail = regexp.MustCompile(`/[0-9a-f]{12,}\b`)
+	anyID = regexp.MustCompile(`\b(?:[a-z]+-[0-9a-f]{8}(?:[0-9a-f]{9})?|[0-9A-Z]{22})\b`)
+	// arnTail matches the part of an ARN that load balancing or KMS makes up.
+	arnTail = regexp.MustCompile(`/[0-9a-f][0-9a-f-]{15,}\b`)
 )
 
 // steady rewrites a text so that it is the same in any account, with names in the place of IDs.

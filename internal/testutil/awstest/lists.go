@@ -56,7 +56,7 @@ func (c call) takeFilters() (taken []filter) {
 				c.params.Del(param)
 			}
 		}
-		if strings.HasPrefix(name, "tag:") || slices.Contains([]string{"tag-key", "state", "instance-state-name", "vpc-endpoint-state", "description"}, name) {
+		if strings.HasPrefix(name, "tag:") || slices.Contains([]string{"tag-key", "state", "instance-state-name", "vpc-endpoint-state", "vpc-endpoint-id", "description"}, name) {
 			taken = append(taken, filter{name, values})
 			continue
 		}
@@ -70,10 +70,12 @@ func (c call) takeFilters() (taken []filter) {
 }
 
 func (f filter) passes(k *kind, item *node) bool {
-	if f.name == "description" {
+	switch {
+	case f.name == "description":
 		return matches(f.values, cmp.Or(item.get("groupDescription"), item.get("description")))
-	}
-	if !strings.HasPrefix(f.name, "tag") {
+	case f.name == "vpc-endpoint-id":
+		return matches(f.values, item.get(endpoints.id))
+	case strings.HasSuffix(f.name, "state"), f.name == "instance-state-name":
 		return matches(f.values, k.stateIn(item).text)
 	}
 	for key, value := range tagsOf(item) {
