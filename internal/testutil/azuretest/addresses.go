@@ -111,8 +111,9 @@ func (s *Server) admitPublicAddress(r, _ *resource) error {
 		}
 		r.doc.set("properties.dnsSettings.fqdn", label+"."+r.location()+s.cloud.apps)
 	}
-	// It is from a range kept for documentation, and depends on the ID alone so that runs can be compared.
-	r.doc.set("properties.ipAddress", fmt.Sprintf("203.0.113.%d", 1+sha256.Sum256([]byte(r.id.key()))[0]%254))
+	// It is from the range kept for benchmarks, and depends on the ID alone so that runs can be compared.
+	sum := sha256.Sum256([]byte(r.id.key()))
+	r.doc.set("properties.ipAddress", fmt.Sprintf("198.%d.%d.%d", 18+sum[0]%2, sum[1], sum[2]))
 	r.doc.setDefault("properties.publicIPAddressVersion", "IPv4")
 	return nil
 }

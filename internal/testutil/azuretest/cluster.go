@@ -175,7 +175,11 @@ func (c seeder) names(network string) {
 		zone = c.put(publicZones, c.domain(), "properties: {zoneType: Private, resolutionVirtualNetworks: [{id: %s}]}", network)
 	} else {
 		zone = c.put(privateZones, c.domain(), "{}")
-		c.Put(zone+c.expand("/virtualNetworkLinks/"+c.Generation.zoneLink), "properties: {registrationEnabled: false, virtualNetwork: {id: %s}}", network)
+		link := c.InfraID + "-network-link"
+		if c.Generation.capz {
+			link = id(network).name() + "-link"
+		}
+		c.Put(zone+"/virtualNetworkLinks/"+link, "properties: {registrationEnabled: false, virtualNetwork: {id: %s}}", network)
 	}
 	metadata := Object{}
 	if c.Generation.capz {

@@ -9,8 +9,8 @@ type Generation struct {
 	masterGuard, workerGuard string
 	internal, public         balancerNames
 	// nic has a place for a master's number.
-	nic, zoneLink string
-	image         imageSource
+	nic   string
+	image imageSource
 	// capz says that Cluster API made it, so it has that provider's tags and outbound pool.
 	capz bool
 	// oldZone says that its private zone is of the type that public zones have.
@@ -38,7 +38,7 @@ var (
 		g.internal.pool, g.public.pool = "@-internal-controlplane", "@-public-lb-control-plane"
 	})
 	Release43 = Generation{
-		Name: "4.3", masterGuard: "@-controlplane-nsg", workerGuard: "@-node-nsg", nic: "@-master%d-nic", zoneLink: "@-network-link",
+		Name: "4.3", masterGuard: "@-controlplane-nsg", workerGuard: "@-node-nsg", nic: "@-master%d-nic",
 		internal: balancerNames{"@-internal-lb", "internal-lb-ip-v4", "@-internal-controlplane-v4", "api-internal-v4", "api-internal-probe"},
 		public:   balancerNames{"@-public-lb", "public-lb-ip-v4", "@-public-lb-control-plane-v4", "api-internal-v4", "api-internal-probe"},
 	}
@@ -49,7 +49,7 @@ var (
 	Release49  = Release45.with("4.9", func(g *Generation) { g.nic = "@-master-%d-nic" })
 	Release412 = Release49.with("4.12", func(g *Generation) { g.image = fromGallery })
 	Release417 = Release412.with("4.17", func(g *Generation) {
-		g.capz, g.zoneLink = true, "@-vnet-link"
+		g.capz = true
 		g.internal = balancerNames{"@-internal", "@-internal-frontEnd", "@-internal", "LBRuleHTTPS", "HTTPSProbe"}
 		g.public.rule, g.public.probe = "api-v4", "api-probe"
 	})

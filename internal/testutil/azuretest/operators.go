@@ -1,6 +1,7 @@
 package azuretest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -36,10 +37,10 @@ func (s *Server) firstEnding(suffix string) string {
 // router publishes the cluster's applications as its API is published, and returns the pool that workers join.
 func (c seeder) router(subnet string) (pool string) {
 	service := "a" + strings.ReplaceAll(guid(c.InfraID, "router"), "-", "")[:31]
-	published := c.Get(publicRecord("CNAME", "api."+c.Name)) != nil
+	var address string
 	balancer, frontend := c.expand("~"+loadBalancers+"/@-internal"), "subnet: {id: "+subnet+"}"
-	if published {
-		address := c.Put(c.expand("~"+publicAddresses+"/@-"+service), staticAddress+"\ntags: {k8s-azure-cluster-name: %s, k8s-azure-service: openshift-ingress/router-default}", "", c.InfraID)
+	if c.Get(publicRecord("CNAME", "api."+c.Name)) != nil {
+		address = c.Put(c.expand("~"+publicAddresses+"/@-"+service), staticAddress+"\ntags: {k8s-azure-cluster-name: %s, k8s-azure-service: openshift-ingress/router-default}", "", c.InfraID)
 		balancer, frontend = c.expand("~"+loadBalancers+"/@"), "publicIPAddress: {id: "+address+"}"
 	}
 	if c.Get(balancer) == nil {
@@ -51,14 +52,20 @@ func (c seeder) router(subnet string) (pool string) {
 			c.Put(guard+"/securityRules/"+service+"-TCP-443-Internet", "%s", allow("", 500, 443))
 		}
 	}
-	owned := Object{c.ownerTag(): "owned"}
+	c.routerRecords(address)
+	return pool
+}
+
+// routerRecords point at its public address, if it has one. In clusters whose API records bear no tag, neither do these.
+func (c seeder) routerRecords(address string) {
+	target := cmp.Or(c.Get(address).Text("properties.ipAddress"), "10.0.128.200")
 	for _, kind := range []string{privateZones, publicZones} {
-		if zone := c.expand("~" + kind + "/" + c.domain()); c.Get(zone) != nil {
-			c.record(zone+"/A/*.apps", "203.0.113.255", owned)
+		zone := c.expand("~" + kind + "/" + c.domain())
+		if api := c.Get(zone + "/A/api"); api != nil {
+			c.record(zone+"/A/*.apps", target, api.Object("properties.metadata"))
+			if address != "" {
+				c.record(publicRecord("A", "*.apps."+c.Name), target, api.Object("properties.metadata"))
+			}
 		}
 	}
-	if published {
-		c.record(publicRecord("A", "*.apps."+c.Name), "203.0.113.255", owned)
-	}
-	return pool
 }
