@@ -3,7 +3,6 @@ package awstest
 import (
 	"fmt"
 	"net/http"
-	"slices"
 
 	"slipway/internal/testutil/cloudtest"
 )
@@ -68,7 +67,7 @@ func (a *Account) send(r *request) reply {
 	}
 	switch {
 	case r.mutates():
-		a.forget(r.service)
+		a.forget(r)
 	case a.reads[r.service] == nil:
 		a.reads[r.service] = map[string]reply{question: answer}
 	default:
@@ -92,13 +91,14 @@ func (a *Account) sendDisguised(r *request) (reply, error) {
 	}
 }
 
-// forget drops the answers that a change to a service may have outdated.
-func (a *Account) forget(service string) {
-	entwined := []string{ec2, efs, elb}
-	for known := range a.reads {
-		if known == service || slices.Contains(entwined, known) && slices.Contains(entwined, service) {
-			delete(a.reads, known)
-		}
+// forget drops the answers that a change may have outdated.
+func (a *Account) forget(change *request) {
+	delete(a.reads, change.service)
+	switch {
+	case change.service == efs || change.action == "CreateLoadBalancer":
+		delete(a.reads, ec2)
+	case change.action == "TerminateInstances":
+		delete(a.reads, elb)
 	}
 }
 
