@@ -20,7 +20,7 @@ import (
 	"slipway/internal/release"
 )
 
-var updateAWS = flag.Bool("update-aws", false, "rewrite testdata/aws-*.txtar")
+var updateFixtures = flag.Bool("update-fixtures", false, "rewrite the clouds' fixtures in testdata")
 
 const (
 	awsClusterFile = "cluster-api/02_infra-cluster.yaml"
@@ -29,14 +29,14 @@ const (
 	workersFile    = "openshift/99_openshift-cluster-api_worker-machineset-0.yaml"
 )
 
-func (s *site) awsMachineFile(name string) string {
+func (s *site) infraMachineFile(name string) string {
 	return "cluster-api/machines/10_inframachine_" + s.state().InfraID + "-" + name + ".yaml"
 }
 
-// expectGolden compares the files that AWS has a say in, one of each sort, with a fixture. Renames are pairs that make IDs constant.
+// expectGolden compares the files that a cloud has a say in, one of each sort, with a fixture. Renames are pairs that make IDs constant.
 func (s *site) expectGolden(name string, renames ...string) {
 	s.t.Helper()
-	wanted := regexp.MustCompile(`02_infra|inframachine.*(bootstrap|master-0)|machines-1|machineset-0|machine-set|cluster-(dns|infra|ingress|csi|network-03)|cloud-provider|metadata.json`)
+	wanted := regexp.MustCompile(`cluster-api/02_|var-partition|inframachine.*(bootstrap|master-0)|machines-1|machineset-0|machine-set|cluster-(dns|infra|ingress|csi|network-03)|cloud-provider|metadata.json`)
 	state, files := s.state(), s.files()
 	var archive strings.Builder
 	for _, file := range slices.Sorted(maps.Keys(files)) {
@@ -44,9 +44,9 @@ func (s *site) expectGolden(name string, renames ...string) {
 			fmt.Fprintf(&archive, "-- %s --\n%s\n", file, strings.TrimSpace(files[file]))
 		}
 	}
-	got := strings.NewReplacer(append(renames, state.InfraID, "demo-x", state.ClusterID, "CLUSTER-ID")...).Replace(archive.String())
+	got := strings.NewReplacer(append(renames, state.InfraID, "demo-x", strings.ReplaceAll(state.InfraID, "-", "_"), "demo_x", state.ClusterID, "CLUSTER-ID")...).Replace(archive.String())
 	path := filepath.Join("testdata", name+".txtar")
-	if *updateAWS {
+	if *updateFixtures {
 		s.check(os.WriteFile(path, []byte(got), 0o644))
 	}
 	if diff := cmp.Diff(string(mustHave(os.ReadFile(path))), got); diff != "" {
@@ -96,7 +96,7 @@ func TestAWSShapes(t *testing.T) {
 	s := newAWSSite(t, "", "controlPlane: {replicas: 1, architecture: arm64}", "compute: [replicas: 0]", "publish: Internal")
 	s.Release.Flags.Image = strings.Replace(release419, "x86_64", "aarch64", 1)
 	s.create(assets.Manifests)
-	s.contains(s.read(s.awsMachineFile("master-0")), "m6g.2xlarge", "ami-0b")
+	s.contains(s.read(s.infraMachineFile("master-0")), "m6g.2xlarge", "ami-0b")
 	s.contains(s.read(workersFile), "m6g.xlarge", "replicas: 0")
 	s.contains(s.read("manifests/cluster-ingress-default-ingresscontroller.yaml"), "scope: Internal")
 	s.lacks(fmt.Sprint(s.files()), "kind: ControlPlaneMachineSet", "-subnet-public-", s.state().InfraID+"-ext", "publicIP: true")
@@ -107,7 +107,7 @@ func TestAWSShapes(t *testing.T) {
 	s.create(assets.Manifests)
 	s.contains(s.read(workersFile), s.state().InfraID+"-ami-eu-west-1")
 	s.contains(string(s.state().Facts), "sourceImage", "ami-0a")
-	s.lacks(s.read(s.awsMachineFile("master-0")), "ami")
+	s.lacks(s.read(s.infraMachineFile("master-0")), "ami")
 	s.contains(s.read("manifests/cluster-proxy-01-config.yaml"), ".eu-west-1.compute.internal", "169.254.169.254")
 
 	// With an image named, nothing looks for the release's.
@@ -115,7 +115,7 @@ func TestAWSShapes(t *testing.T) {
 		"capabilities: {baselineCapabilitySet: None, additionalEnabledCapabilities: [Ingress, CloudCredential, CloudControllerManager]}")
 	s.BootImagesFile = ""
 	s.create(assets.Ignition)
-	s.contains(s.read(s.awsMachineFile("master-2")), "ami-0c")
+	s.contains(s.read(s.infraMachineFile("master-2")), "ami-0c")
 	s.lacks(fmt.Sprint(s.shipped()), "apiVersion: machine.openshift.io")
 }
 
@@ -148,7 +148,7 @@ func TestAWSEditsMustAgree(t *testing.T) {
 	newAWSAccount(t)
 	s := newAWSSite(t, "defaultMachinePlatform: {zones: [us-east-1a, us-east-1b, us-east-1c]}")
 	s.create(assets.Manifests)
-	made, clean := s.awsMachineFile("master-0"), s.files()
+	made, clean := s.infraMachineFile("master-0"), s.files()
 	edit := func(old, replacement string, files ...string) {
 		for _, file := range files {
 			s.contains(clean[file], old)
@@ -185,7 +185,7 @@ func TestAWSEditsMustAgree(t *testing.T) {
 
 	edit("m6i.xlarge", "m6i.2xlarge", made)
 	s.refused(made, masterFile)
-	edit("m6i.xlarge", "m6i.2xlarge", s.awsMachineFile("master-1"), s.awsMachineFile("master-2"),
+	edit("m6i.xlarge", "m6i.2xlarge", s.infraMachineFile("master-1"), s.infraMachineFile("master-2"),
 		masterSetFile, masterFile, strings.Replace(masterFile, "-0", "-1", 1), strings.Replace(masterFile, "-0", "-2", 1))
 	s.create(assets.Ignition)
 	s.contains(s.shipped()[masterFile], "m6i.2xlarge")

@@ -1,18 +1,16 @@
 package install
 
 import (
+	"strings"
 	"testing"
 
+	"slipway/internal/release"
 	"slipway/internal/testutil"
-	"slipway/internal/testutil/azuretest"
 )
-
-const partitionFile = "openshift/99_openshift-machineconfig_98-azure-var-partition.yaml"
 
 func TestAzureManifestsEqualUpstreams(t *testing.T) {
 	outputs := testutil.Reference(t, "outputs")
-	cloud := azuretest.New(t)
-	cloud.Setenv()
+	cloud := newSubscription(t)
 	cloud.SeedNetwork()
 	for _, name := range []string{"azure-default", "azure-custom"} {
 		t.Run(name, func(t *testing.T) {
@@ -31,5 +29,26 @@ func TestAzureManifestsEqualUpstreams(t *testing.T) {
 				"10.20.128.0/17\n      id: UNKNOWN\n      name: compute", "10.20.1.0/24\n      id: UNKNOWN\n      name: compute",
 			}}.compare(t)
 		})
+	}
+}
+
+func TestUpstreamsMisplacedMasterIsFoundOnAzure(t *testing.T) {
+	for _, name := range []string{"azure-default", "azure-custom"} {
+		upstream := &site{t: t, Options: Options{Dir: testutil.Reference(t, "outputs", name, "manifests-out")}}
+		s, made := &site{t: t, Options: Options{Dir: t.TempDir()}}, ""
+		s.write(".openshift_install_state.json", "{}")
+		for name, text := range upstream.files() {
+			if !strings.Contains(text, "<CERT>") && !strings.Contains(text, "<REDACTED") && !strings.Contains(text, "<UUID>") {
+				s.write(name, strings.ReplaceAll(text, "<SUFFIX>", "x7k2p"))
+			}
+			if strings.Contains(name, "inframachine") && strings.HasSuffix(name, "master-1.yaml") {
+				made = name
+			}
+		}
+		if report := s.validated(t, release.V419); report.Errors > 0 {
+			t.Fatal(report)
+		}
+		s.replace(made, `failureDomain: "2"`, `failureDomain: "3"`)
+		s.contains(s.validated(t, release.V419).String(), "master-machines-1.yaml:", "is 2, but ", "-master-1 is made with 3, at "+made)
 	}
 }

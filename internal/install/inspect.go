@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,10 +20,10 @@ type Inspections []platform.Inspection
 // all its clusters. It changes nothing. With an error, a sweep still returns those that it could read.
 func InspectArchitecture(ctx context.Context, where Where) (Inspections, error) {
 	switch {
-	case where.Platform == "" && where.Region+where.InfraID != "":
+	case where.Platform != "":
+		return inspectListed(ctx, where)
+	case where.Region+where.InfraID != "":
 		return nil, errors.New("--region and --infra-id need --platform")
-	case where.Platform != "" && where.InfraID == "":
-		return sweepArchitecture(ctx, where.Platform, where.Region)
 	}
 	cluster, err := where.locate(ctx)
 	if err != nil {
@@ -47,45 +48,48 @@ func inspectorOf(name installconfig.PlatformName) (platform.Inspector, error) {
 	return inspector, nil
 }
 
-func sweepArchitecture(ctx context.Context, name installconfig.PlatformName, region string) (Inspections, error) {
-	const atOnce = 8 // A large account's sweep must not use up the reads that its clusters need.
-	inspector, err := inspectorOf(name)
+func inspectListed(ctx context.Context, where Where) (Inspections, error) {
+	inspector, err := inspectorOf(where.Platform)
 	if err != nil {
 		return nil, err
 	}
-	clusters, unlisted := ListClusters(ctx, name, region)
-	if clusters == nil {
-		return nil, unlisted
+	clusters, unlisted := ListClusters(ctx, where.Platform, where.Region)
+	if lister, ok := inspector.(platform.ManagedLister); ok && clusters != nil {
+		managed, err := lister.ListManaged(ctx, where.Region)
+		clusters, unlisted = append(clusters, managed...), errors.Join(unlisted, err)
 	}
-	found, failures := make(Inspections, len(clusters)), make([]error, len(clusters))
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	for i, listing := range clusters {
-		group.Go(func() error {
-			if found[i], failures[i] = inspectListed(ctx, inspector, listing); failures[i] != nil {
-				failures[i] = fmt.Errorf("cannot inspect %s: %w", listing.InfraID, failures[i])
-			}
-			return failures[i]
-		})
+	if where.InfraID != "" {
+		if clusters = slices.DeleteFunc(clusters, func(listing platform.Listing) bool { return listing.InfraID != where.InfraID }); len(clusters) == 0 {
+			return nil, cmp.Or(unlisted, where.absent())
+		}
+		unlisted = nil
 	}
-	if group.Wait() != nil {
-		found = slices.DeleteFunc(found, func(inspection platform.Inspection) bool { return inspection.InfraID == "" })
-	}
-	if err = errors.Join(unlisted, errors.Join(failures...)); err != nil && len(found) == 0 {
+	slices.SortStableFunc(clusters, func(a, b platform.Listing) int { return cmp.Compare(a.InfraID, b.InfraID) })
+	found, err := inspectAll(ctx, inspector, slices.CompactFunc(clusters, func(a, b platform.Listing) bool { return a.InfraID == b.InfraID && a.Region == b.Region }))
+	if err = errors.Join(unlisted, err); err != nil && len(found) == 0 {
 		return nil, err
 	}
 	return found, err
 }
 
-// inspectListed returns nothing with an error.
-func inspectListed(ctx context.Context, inspector platform.Inspector, listing platform.Listing) (platform.Inspection, error) {
-	cluster, err := listed(nil, listing)
-	if err != nil {
-		return platform.Inspection{}, err
+// inspectAll goes on past those that it cannot read.
+func inspectAll(ctx context.Context, inspector platform.Inspector, clusters Clusters) (Inspections, error) {
+	const atOnce = 8 // A large account's sweep must not use up the reads that its clusters need.
+	inspections, failures := make(Inspections, len(clusters)), make([]error, len(clusters))
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for i, listing := range clusters {
+		group.Go(func() error {
+			cluster, err := listed(nil, listing)
+			if err == nil {
+				inspections[i], err = inspector.Inspect(ctx, cluster.Cluster)
+			}
+			if err != nil {
+				inspections[i], failures[i] = platform.Inspection{}, fmt.Errorf("cannot inspect %s: %w", listing.InfraID, err)
+			}
+			return nil
+		})
 	}
-	inspection, err := inspector.Inspect(ctx, cluster.Cluster)
-	if err != nil {
-		return platform.Inspection{}, err
-	}
-	return inspection, nil
+	err := errors.Join(group.Wait(), errors.Join(failures...))
+	return slices.DeleteFunc(inspections, func(inspection platform.Inspection) bool { return inspection.InfraID == "" }), err
 }

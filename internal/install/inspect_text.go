@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"slipway/internal/platform"
@@ -30,6 +31,9 @@ func heading(inspection platform.Inspection) string {
 	text := fmt.Sprintf("Cluster %s, on %s in %s.", inspection.InfraID, inspection.Platform, inspection.Region)
 	if inspection.Service != "" {
 		text += "\n" + inspection.Service + " manages it, so leave any change to that service."
+	}
+	if inspection.Fits != "" {
+		text += "\nIts layouts fit an install with " + inspection.Fits + "."
 	}
 	if len(inspection.Recorded) > 0 {
 		text += "\nIts tag records " + cloud.FormatArchitecture(inspection.Recorded) + "."
@@ -88,7 +92,7 @@ func (all Inspections) overview() string {
 			for _, layout := range component.Layouts {
 				generations = append(generations, layout.Generation)
 			}
-			cells = append(cells, cmp.Or(strings.Join(generations, ","), "-"))
+			cells = append(cells, cmp.Or(strings.Join(slices.Compact(generations), ","), "-"))
 		}
 		rows = append(rows, strings.Join(cells, "\t"))
 	}

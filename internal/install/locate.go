@@ -80,9 +80,13 @@ func (w Where) locateLost(ctx context.Context) (located, error) {
 	listings, err := provisioner.List(ctx, w.Region)
 	i := slices.IndexFunc(listings, func(listing platform.Listing) bool { return listing.InfraID == w.InfraID })
 	if i < 0 {
-		return located{}, cmp.Or(err, fmt.Errorf(`the platform %s has no cluster %q; see "slipway list clusters"`, w.Platform, w.InfraID))
+		return located{}, cmp.Or(err, w.absent())
 	}
 	return listed(provisioner, listings[i])
+}
+
+func (w Where) absent() error {
+	return fmt.Errorf(`the platform %s has no cluster %q; see "slipway list clusters"`, w.Platform, w.InfraID)
 }
 
 // listed is a cluster of which no more is known than its platform lists.

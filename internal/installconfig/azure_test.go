@@ -30,6 +30,7 @@ func TestAzurePlatform(t *testing.T) {
 		{file("platform: {azure: {region: eastus}}"), "baseDomainResourceGroupName: is missing"},
 		{file("platform: {azure: {baseDomainResourceGroupName: dns}}"), "region: is missing"},
 		{file("platform: {azure: {region: us-east-1}}", "publish: Internal"), "region: is not in a form that Azure takes"},
+		{file("platform: {azure: {region: usgovtexas}}", "publish: Internal"), "cloudName: is AzurePublicCloud, but usgovtexas is in"},
 		{azure("resourceGroupName: ends."), "resourceGroupName: is not in a form"},
 		{azure("resourceGroupName: Prüfung_(1)"), ""},
 		{azure("", "metadata: {name: 1demo}"), "starts with a digit"},

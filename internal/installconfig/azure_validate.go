@@ -39,6 +39,9 @@ func (l *loader) checkAzure() {
 	l.refuseAzureExtras()
 	l.checkAzureClusterName()
 	l.checkAzureName(azurePath+".region", azure.Region, azureName{`^[a-z][a-z0-9]*$`, "a region's name, such as centralus"})
+	if matches(`^us(gov|dod)`, azure.Region) && azure.CloudName == AzurePublicCloud {
+		l.fail(azurePath+".cloudName", "is AzurePublicCloud, but "+azure.Region+" is in "+string(AzureGovernmentCloud), "set it to that")
+	}
 	l.checkOptionalAzureName(azurePath+".resourceGroupName", azure.ResourceGroupName, azureGroupName)
 	if l.CredentialsMode == CredentialsMint {
 		l.fail("credentialsMode", "cannot be Mint on Azure", "use Passthrough or Manual")

@@ -45,6 +45,9 @@ func cloudDirect(platform installconfig.Platform) []string {
 		return []string{metadataService, ".ec2.internal"}
 	case platform.AWS != nil:
 		return []string{metadataService, "." + platform.AWS.Region + ".compute.internal"}
+	case platform.Azure != nil && platform.Azure.CloudName != installconfig.AzurePublicCloud:
+		// The cluster's network operator adds Azure's host agent outside the public cloud only, and the two lists must match.
+		return []string{metadataService, "168.63.129.16"}
 	case platform.Azure != nil:
 		return []string{metadataService}
 	default:

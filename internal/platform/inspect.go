@@ -9,6 +9,12 @@ type Inspector interface {
 	Inspect(ctx context.Context, cluster Cluster) (Inspection, error)
 }
 
+// ManagedLister is an Inspector that can find the clusters which a managed service runs. A
+// Provisioner does not list those, since they are not ours to change.
+type ManagedLister interface {
+	ListManaged(ctx context.Context, region string) ([]Listing, error)
+}
+
 // Inspection says which layout each component of a cluster has.
 type Inspection struct {
 	InfraID  string `json:"infraID"`
@@ -17,8 +23,10 @@ type Inspection struct {
 	// Service names the managed service that runs the cluster, if one does.
 	Service string `json:"service,omitempty"`
 	// Recorded is what the cluster's tag says of its layouts. Only Slipway writes one.
-	Recorded   Architecture `json:"recorded,omitempty"`
-	Components []Component  `json:"components"`
+	Recorded Architecture `json:"recorded,omitempty"`
+	// Fits spans the releases of openshift-install that make all of these layouts, as far as that can be told.
+	Fits       string      `json:"fits,omitempty"`
+	Components []Component `json:"components"`
 }
 
 // Component is one of the parts of a cluster whose layouts have a version.

@@ -4,6 +4,7 @@ package azure
 import (
 	"slipway/internal/platform"
 	"slipway/internal/platform/azure/infra"
+	"slipway/internal/platform/azure/inspect"
 	"slipway/internal/platform/azure/render"
 	"slipway/internal/platform/cloud"
 )
@@ -12,13 +13,16 @@ import (
 type Platform struct {
 	render.Renderer
 	infra.Provisioner
+	inspect.Inspector
 }
 
 var (
-	_ platform.Platform    = Platform{}
-	_ platform.Cloud       = Platform{}
-	_ platform.Catalog     = Platform{}
-	_ platform.Provisioner = Platform{}
-	_ platform.Consoles    = Platform{}
-	_ cloud.Speaker        = Platform{}
+	_ platform.Platform      = Platform{}
+	_ platform.Cloud         = Platform{}
+	_ platform.Catalog       = Platform{}
+	_ platform.Provisioner   = Platform{}
+	_ platform.Consoles      = Platform{}
+	_ platform.Inspector     = Platform{}
+	_ platform.ManagedLister = Platform{}
+	_ cloud.Speaker          = Platform{}
 )

@@ -27,6 +27,8 @@ type facts struct {
 
 	// Images holds by role the release's marketplace image, for the pools that boot it.
 	Images map[string]installconfig.AzureImage `json:"images,omitempty"`
+	// DiskOverride is the address of a disk to boot in place of the release's.
+	DiskOverride string `json:"diskOverride,omitempty"`
 }
 
 // poolChoice is what a pool's settings come to in the region.

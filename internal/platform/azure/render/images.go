@@ -3,6 +3,9 @@ package render
 import (
 	"context"
 	"fmt"
+	"net/url"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -37,6 +40,9 @@ func (f *facts) chooseImages(ctx context.Context, cluster platform.Cluster) erro
 	if len(bare) == 0 {
 		return nil
 	}
+	if err := f.readOverride(); err != nil || f.Disk != nil {
+		return err
+	}
 	listed, err := cloud.BootImages[bootImages](ctx, cluster)
 	if err != nil {
 		return err
@@ -60,6 +66,23 @@ func (f *facts) chooseImages(ctx context.Context, cluster platform.Cluster) erro
 				"is missing, and the release's boot images have none for Azure", "name a marketplace image, or other boot images with --boot-images")}
 		}
 	}
+	return nil
+}
+
+// readOverride remembers the user's own disk, so that a later run from another shell does not take it away.
+func (f *facts) readOverride() error {
+	const variable = "OPENSHIFT_INSTALL_OS_IMAGE_OVERRIDE"
+	if text, set := os.LookupEnv(variable); set {
+		f.DiskOverride = strings.TrimSpace(text)
+	}
+	if f.DiskOverride == "" {
+		return nil
+	}
+	address, err := url.Parse(f.DiskOverride)
+	if err != nil || address.Scheme != "https" {
+		return fmt.Errorf("%s is not the https address of a VHD; set it to one, or to nothing", variable)
+	}
+	f.Disk = &layout.Disk{URL: f.DiskOverride, Release: path.Base(address.Path)}
 	return nil
 }
 
