@@ -63,12 +63,14 @@ func TestAzureShapes(t *testing.T) {
 	s.lacks(s.read(masterSetFile)+s.read(workersFile)+s.read(s.infraMachineFile("master-2")), "zone:", "failureDomain", "-identity")
 	s.expectValidInAnyRelease(t)
 
-	s = made(a.site(t, "", "publish: Mixed", "operatorPublishingStrategy: {ingress: Internal}"))
+	a.SeedNetwork()
+	s = made(a.site(t, inSharedVNet+"outboundType: UserDefinedRouting", sharedRange, "publish: Mixed", "operatorPublishingStrategy: {ingress: Internal}"))
+	s.contains(s.read(masterSetFile), "publicLoadBalancer")
 	s.contains(s.read(routerFile)+s.read(s.infraMachineFile("bootstrap")), "scope: Internal", "allocatePublicIP: true")
-	s.lacks(s.read(dnsFile), "publicZone")
+	s.lacks(s.read(dnsFile)+s.read(workersFile), "publicZone", "publicLoadBalancer")
 	s.replace(configFile, "ingress:", "apiserver:")
-	made(s).contains(s.read(dnsFile)+s.read(azureClusterFile), "publicZone", "source: 10.0.0.0/16")
-	s.lacks(fmt.Sprint(s.files()), "kind: IngressController", "allocatePublicIP")
+	made(s).contains(s.read(dnsFile)+s.read(azureClusterFile), "publicZone", "source: 10.20.0.0/16")
+	s.lacks(fmt.Sprint(s.files()), "kind: IngressController", "allocatePublicIP", "publicLoadBalancer")
 }
 
 func TestAzureGovernmentCloud(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"slipway/internal/assets"
 	"slipway/internal/installconfig"
@@ -98,6 +99,21 @@ func TestEachAzureGenerationIsRecognised(t *testing.T) {
 	}
 }
 
+func TestOurOwnAzureClusterIsCurrent(t *testing.T) {
+	azuretest.NeedBlobs(t)
+	a := newSubscription(t)
+	a.Marketplace = true
+	a.SeedNetwork()
+	for name, settings := range map[string][]string{"plain": {""}, "routed": {inSharedVNet + "outboundType: UserDefinedRouting", sharedRange}} {
+		s := a.site(t, settings[0], settings[1:]...)
+		s.replace(configFile, "demo", name)
+		s.Release.Flags.Image, s.Now = strings.Replace(release419, "4.19", "4.21", 1), time.Now()
+		s.check(CreateInfrastructure(t.Context(), ClusterOptions{Options: s.Options}))
+		a.SeedOperators(name, s.state().InfraID)
+		a.expectLayouts(t, Where{Dir: s.Dir}, ":"+strings.Repeat(" [slipway-1]", 6))
+	}
+}
+
 func TestMixedClusterIsExplained(t *testing.T) {
 	a := newSubscription(t)
 	a.Seed(azuretest.Cluster{Name: "old", InfraID: "old-x7k2p", Generation: azuretest.Mixed})
@@ -114,7 +130,10 @@ func TestInspectionFollowsReferencesAndNotTags(t *testing.T) {
 	group := a.SuppliedGroup("own-rg")
 	a.Put(azuretest.ID("own-rg", "Microsoft.Network/networkSecurityGroups/owners-nsg"), "{}")
 	a.Seed(azuretest.Cluster{Name: "new", InfraID: "new-x7k2p", Generation: azuretest.Release417, Group: "own-rg", SharedNetwork: true})
-	where := byInfraID("new-x7k2p")
+	where, links := byInfraID("new-x7k2p"), azuretest.ID("own-rg", "Microsoft.Network/privateDnsZones/new.example.com/virtualNetworkLinks")
+	a.Delete(a.IDs(links)[0])
+	a.expectLayouts(t, where, "4.17-4.20: [unknown!] [4.5+] [4.17+] [4.9+] [4.12-4.20] [4.2+]")
+	a.Put(links+"/shared-vnet-link", "properties: {registrationEnabled: false, virtualNetwork: {id: %s}}", azuretest.SharedNetwork)
 	a.expectLayouts(t, where, "4.17-4.20: [4.17+] [4.5+] [4.17+] [4.9+] [4.12-4.20] [4.2+]")
 
 	a.Patch(group, "tags: {slipway-architecture: 'identity:1 image:99 loadBalancers:1 network:1 nics:1 securityGroups:1'}")

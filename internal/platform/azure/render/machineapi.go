@@ -48,7 +48,8 @@ func (d design) ProviderSpec(role, zone string) runtime.Object {
 	if m.UsesClusterIdentity() {
 		spec.ManagedIdentity = d.names.Identity
 	}
-	if d.azure.OutboundType != installconfig.AzureUserRouting {
+	// With the user's own routes out, the public load balancer still has the API, which later masters must serve.
+	if d.azure.OutboundType != installconfig.AzureUserRouting || role == installconfig.MasterPool && d.config.PublicAPI() {
 		spec.PublicLoadBalancer = d.names.PublicLB
 	}
 	if role == installconfig.MasterPool {
