@@ -20,5 +20,6 @@ var (
 	_ platform.Catalog     = Platform{}
 	_ platform.Provisioner = Platform{}
 	_ platform.Consoles    = Platform{}
+	_ platform.Inspector   = Platform{}
 	_ cloud.Speaker        = Platform{}
 )

@@ -19,6 +19,8 @@ const (
 	settleLimit = 3 * time.Minute
 	// lookLimit is how long a resource that may exist is looked for, before it is asked for again.
 	lookLimit = 5 * time.Second
+	// madeLimit takes its place when AWS says that it was made, and only leaves open whether it still exists.
+	madeLimit = time.Minute
 	// askLimit is how often that is done.
 	askLimit = 4
 )
@@ -36,7 +38,7 @@ func ensure[T any](b *builder, resource cloud.Resource[T]) *cloud.Made[T] {
 			if !mayExist(err) || asked == askLimit {
 				return value, account.Explain(err)
 			}
-			if value, err = lookFor(ctx, resource.Find); !errors.Is(err, errAbsent) {
+			if value, err = lookFor(ctx, patience(err), resource.Find); !errors.Is(err, errAbsent) {
 				return value, err
 			}
 		}
@@ -46,8 +48,19 @@ func ensure[T any](b *builder, resource cloud.Resource[T]) *cloud.Made[T] {
 
 var errAbsent = errors.New("it does not exist")
 
-func lookFor[T any](ctx context.Context, find func(context.Context) (T, bool, error)) (T, error) {
-	return cloud.Insist(ctx, lookLimit, func(err error) bool { return errors.Is(err, errAbsent) }, func() (T, error) {
+func patience(err error) time.Duration {
+	switch {
+	case account.Is(err, "IdempotentParameterMismatch", "HostedZoneAlreadyExists"):
+		return madeLimit
+	case spent(err):
+		return 0
+	default:
+		return lookLimit
+	}
+}
+
+func lookFor[T any](ctx context.Context, limit time.Duration, find func(context.Context) (T, bool, error)) (T, error) {
+	return cloud.Insist(ctx, limit, func(err error) bool { return errors.Is(err, errAbsent) }, func() (T, error) {
 		value, found, err := find(ctx)
 		if !found && err == nil {
 			err = errAbsent

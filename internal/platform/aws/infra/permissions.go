@@ -22,7 +22,8 @@ func AllPermissions() []Permissions {
 	return []Permissions{
 		{"creating any cluster", slices.Concat(
 			actions("ec2", `DescribeAvailabilityZones DescribeInstanceTypeOfferings DescribeInstanceTypes DescribeImages DescribeVpcs DescribeSubnets
-				DescribeRouteTables DescribeSecurityGroups DescribeInstances CreateSecurityGroup AuthorizeSecurityGroupIngress CreateTags RunInstances`),
+				DescribeRouteTables DescribeSecurityGroups DescribeInstances DescribeAccountAttributes DescribeInternetGateways
+				CreateSecurityGroup AuthorizeSecurityGroupIngress CreateTags RunInstances`),
 			actions("elasticloadbalancing", `CreateLoadBalancer CreateTargetGroup CreateListener AddTags RegisterTargets
 				ModifyLoadBalancerAttributes ModifyTargetGroupAttributes DescribeLoadBalancers DescribeLoadBalancerAttributes
 				DescribeTargetGroups DescribeTargetGroupAttributes DescribeListeners DescribeTargetHealth`),
@@ -33,13 +34,14 @@ func AllPermissions() []Permissions {
 		{"removing the bootstrap machine", slices.Concat(
 			actions("ec2", "DescribeAddresses RevokeSecurityGroupIngress TerminateInstances"), actions("elasticloadbalancing", "DeregisterTargets"),
 		), always},
-		{"deleting a bucket", actions("s3", "ListBucketVersions DeleteObject DeleteObjectVersion DeleteBucket"),
+		{"deleting a bucket", actions("s3", "ListBucketVersions DeleteObject DeleteBucket"),
 			func(d *design) bool { return !d.spec.S3Bucket.BestEffortDeleteObjects }},
-		{"a VPC of its own", actions("ec2", `CreateVpc DescribeVpcAttribute ModifyVpcAttribute CreateSubnet CreateInternetGateway DescribeInternetGateways
+		{"a VPC of its own", actions("ec2", `CreateVpc DescribeVpcAttribute ModifyVpcAttribute CreateSubnet CreateInternetGateway
 			AttachInternetGateway AllocateAddress CreateNatGateway DescribeNatGateways CreateRouteTable AssociateRouteTable CreateRoute ReplaceRoute
 			CreateVpcEndpoint DescribeVpcEndpoints DeleteVpcEndpoints DeleteNatGateway ReleaseAddress DisassociateRouteTable DeleteRouteTable
 			DeleteSubnet DetachInternetGateway DeleteInternetGateway DeleteVpc`), (*design).ownNetwork},
 		{"a hosted zone of its own", actions("route53", "CreateHostedZone DeleteHostedZone"), func(d *design) bool { return d.privateZone == "" }},
+		{"an account's first load balancer", actions("iam", "CreateServiceLinkedRole"), nil},
 		{"a hosted zone in another account", actions("sts", "AssumeRole"), nil},
 		{"roles of its own", actions("iam", "CreateRole GetRolePolicy PutRolePolicy DeleteRolePolicy DeleteRole"),
 			anyIdentity(func(id identity) bool { return id.role == "" && id.profile == "" })},
@@ -47,12 +49,12 @@ func AllPermissions() []Permissions {
 			anyIdentity(func(id identity) bool { return id.profile == "" })},
 		{"your own roles or instance profiles", actions("iam", "UntagRole UntagInstanceProfile"),
 			anyIdentity(func(id identity) bool { return id.role != "" || id.profile != "" })},
-		{"a region without a boot image", actions("ec2", "CopyImage DeregisterImage"), func(d *design) bool { return d.sourceImage != nil }},
+		{"a region without a boot image", actions("ec2", "CopyImage DeregisterImage DescribeSnapshots"), func(d *design) bool { return d.sourceImage != nil }},
 		// A key's own policy may grant these, which a simulation cannot see.
 		{"your own KMS keys", actions("kms", "CreateGrant Decrypt DescribeKey GenerateDataKeyWithoutPlaintext ReEncryptFrom ReEncryptTo"), nil},
 		{destroying, slices.Concat(
-			actions("ec2", `DescribeTags DescribeVolumes DescribeSnapshots DescribeNetworkInterfaces DescribeNetworkAcls DescribeDhcpOptions
-				DescribeInternetGateways DescribeNatGateways DescribeVpcEndpoints
+			actions("ec2", `DescribeTags DescribeVolumes DescribeNetworkInterfaces DescribeNetworkAcls DescribeDhcpOptions
+				DescribeNatGateways DescribeVpcEndpoints
 				DeleteTags DeleteVolume DeleteSnapshot DeleteNetworkInterface RevokeSecurityGroupEgress DeleteSecurityGroup`),
 			actions("elasticloadbalancing", "DescribeTags DeleteLoadBalancer DeleteTargetGroup"),
 			actions("iam", `ListRoles ListUsers GetUser ListInstanceProfilesForRole ListRolePolicies ListAttachedRolePolicies
@@ -61,13 +63,13 @@ func AllPermissions() []Permissions {
 		), always},
 		{"destroying sooner in a large account", []string{"iam:GetAccountAuthorizationDetails", "s3:ListAllMyBuckets"}, nil},
 		{"destroying what only some clusters have", slices.Concat(
-			actions("ec2", `DisassociateAddress DeleteNetworkAcl DeleteDhcpOptions DescribePlacementGroups DeletePlacementGroup
+			actions("ec2", `DescribeSnapshots DisassociateAddress DeleteNetworkAcl DeleteDhcpOptions DescribePlacementGroups DeletePlacementGroup
 				DescribeVpcPeeringConnections DeleteVpcPeeringConnection DescribeCarrierGateways DeleteCarrierGateway
 				DescribeEgressOnlyInternetGateways DeleteEgressOnlyInternetGateway DescribeVpcEndpointServiceConfigurations
 				DescribeVpcEndpointConnections RejectVpcEndpointConnections DeleteVpcEndpointServiceConfigurations`),
 			actions("elasticfilesystem", "DescribeFileSystems DescribeMountTargets DescribeAccessPoints DeleteMountTarget DeleteAccessPoint DeleteFileSystem"),
 			actions("iam", "DetachRolePolicy ListAttachedUserPolicies DetachUserPolicy ListGroupsForUser RemoveUserFromGroup"),
-			actions("route53", "ListHostedZones ListTagsForResources"), actions("tag", "UntagResources"),
+			actions("route53", "ListHostedZones ListTagsForResources"), actions("s3", "DeleteObjectVersion"), actions("tag", "UntagResources"),
 		), nil},
 		{"resuming after a machine was stopped or a subnet added", actions("ec2", "StartInstances ModifyVpcEndpoint"), nil},
 		{"preflight", slices.Concat(actions("iam", "SimulatePrincipalPolicy"), actions("servicequotas", "GetServiceQuota GetAWSDefaultServiceQuota"), actions("sts", "GetCallerIdentity")), nil},

@@ -2,7 +2,6 @@ package infra
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -41,8 +40,9 @@ func within(name, domain string) bool { return name == domain || strings.HasSuff
 // leadsToAPI reports whether a record leads to one of the cluster's two load balancers. It goes by
 // their host names, which begin with their own names, and so holds even when they are gone.
 func (o owner) leadsToAPI(r record) bool {
-	names := regexp.QuoteMeta(o.names.InternalLB()) + "|" + regexp.QuoteMeta(o.names.ExternalLB())
-	return regexp.MustCompile(`^(internal-)?(` + names + `)-[0-9a-f]+\.(.+\.)?elb\.`).MatchString(r.target())
+	label, rest, _ := strings.Cut(r.target(), ".")
+	name := label[:max(strings.LastIndex(label, "-"), 0)]
+	return strings.Contains("."+rest, ".elb.") && (name == o.names.InternalLB() || name == o.names.ExternalLB())
 }
 
 // recordsWithin lists a zone's records in a domain, without the two that the zone itself needs.

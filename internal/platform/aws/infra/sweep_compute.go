@@ -21,7 +21,7 @@ func (s *survey) computeSurveyors() []surveyor {
 		sweepOf(s, kindVolume, s.volumes, func(ctx context.Context, volume item[types.Volume]) error {
 			return errOf(s.EC2.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &volume.id}))
 		}),
-		s.allSnapshots,
+		s.seldom("ec2:snapshot", s.allSnapshots),
 		s.seldom("ec2:placement-group", sweepOf(s, kindPlacementGroup, s.placementGroups, func(ctx context.Context, group item[types.PlacementGroup]) error {
 			return errOf(s.EC2.DeletePlacementGroup(ctx, &ec2.DeletePlacementGroupInput{GroupName: group.is.GroupName}))
 		})),

@@ -56,9 +56,7 @@ func (s *site) deleteBucket(ctx context.Context, name string) error {
 			return err
 		}
 		objects := slices.Concat(
-			mapped(page.Versions, func(v types.ObjectVersion) types.ObjectIdentifier {
-				return types.ObjectIdentifier{Key: v.Key, VersionId: v.VersionId}
-			}),
+			mapped(page.Versions, identify),
 			mapped(page.DeleteMarkers, func(m types.DeleteMarkerEntry) types.ObjectIdentifier {
 				return types.ObjectIdentifier{Key: m.Key, VersionId: m.VersionId}
 			}))
@@ -73,6 +71,14 @@ func (s *site) deleteBucket(ctx context.Context, name string) error {
 			return account.Refusal(failure.Code, new(fmt.Sprintf("cannot delete %q: %s", aws.ToString(failure.Key), aws.ToString(failure.Message))))
 		}
 	}
+}
+
+// identify names no version in a bucket that keeps none, since that takes a further permission.
+func identify(object types.ObjectVersion) types.ObjectIdentifier {
+	if aws.ToString(object.VersionId) == "null" && aws.ToBool(object.IsLatest) {
+		object.VersionId = nil
+	}
+	return types.ObjectIdentifier{Key: object.Key, VersionId: object.VersionId}
 }
 
 func (s *survey) fileSystems(ctx context.Context) ([]cloud.Leftover, error) {
