@@ -34,8 +34,10 @@ func AllPermissions() []Permissions {
 		{"removing the bootstrap machine", slices.Concat(
 			actions("ec2", "DescribeAddresses RevokeSecurityGroupIngress TerminateInstances"), actions("elasticloadbalancing", "DeregisterTargets"),
 		), always},
-		{"deleting a bucket", actions("s3", "ListBucketVersions DeleteObject DeleteBucket"),
-			func(d *design) bool { return !d.spec.S3Bucket.BestEffortDeleteObjects }},
+		{
+			"deleting a bucket", actions("s3", "ListBucketVersions DeleteObject DeleteBucket"),
+			func(d *design) bool { return !d.spec.S3Bucket.BestEffortDeleteObjects },
+		},
 		{"a VPC of its own", actions("ec2", `CreateVpc DescribeVpcAttribute ModifyVpcAttribute CreateSubnet CreateInternetGateway
 			AttachInternetGateway AllocateAddress CreateNatGateway DescribeNatGateways CreateRouteTable AssociateRouteTable CreateRoute ReplaceRoute
 			CreateVpcEndpoint DescribeVpcEndpoints DeleteVpcEndpoints DeleteNatGateway ReleaseAddress DisassociateRouteTable DeleteRouteTable
@@ -43,12 +45,18 @@ func AllPermissions() []Permissions {
 		{"a hosted zone of its own", actions("route53", "CreateHostedZone DeleteHostedZone"), func(d *design) bool { return d.privateZone == "" }},
 		{"an account's first load balancer", actions("iam", "CreateServiceLinkedRole"), nil},
 		{"a hosted zone in another account", actions("sts", "AssumeRole"), nil},
-		{"roles of its own", actions("iam", "CreateRole GetRolePolicy PutRolePolicy DeleteRolePolicy DeleteRole"),
-			anyIdentity(func(id identity) bool { return id.role == "" && id.profile == "" })},
-		{"instance profiles of its own", actions("iam", "CreateInstanceProfile AddRoleToInstanceProfile RemoveRoleFromInstanceProfile DeleteInstanceProfile"),
-			anyIdentity(func(id identity) bool { return id.profile == "" })},
-		{"your own roles or instance profiles", actions("iam", "UntagRole UntagInstanceProfile"),
-			anyIdentity(func(id identity) bool { return id.role != "" || id.profile != "" })},
+		{
+			"roles of its own", actions("iam", "CreateRole GetRolePolicy PutRolePolicy DeleteRolePolicy DeleteRole"),
+			anyIdentity(func(id identity) bool { return id.role == "" && id.profile == "" }),
+		},
+		{
+			"instance profiles of its own", actions("iam", "CreateInstanceProfile AddRoleToInstanceProfile RemoveRoleFromInstanceProfile DeleteInstanceProfile"),
+			anyIdentity(func(id identity) bool { return id.profile == "" }),
+		},
+		{
+			"your own roles or instance profiles", actions("iam", "UntagRole UntagInstanceProfile"),
+			anyIdentity(func(id identity) bool { return id.role != "" || id.profile != "" }),
+		},
 		{"a region without a boot image", actions("ec2", "CopyImage DeregisterImage DescribeSnapshots"), func(d *design) bool { return d.sourceImage != nil }},
 		// A key's own policy may grant these, which a simulation cannot see.
 		{"your own KMS keys", actions("kms", "CreateGrant Decrypt DescribeKey GenerateDataKeyWithoutPlaintext ReEncryptFrom ReEncryptTo"), nil},
