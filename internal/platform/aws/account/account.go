@@ -93,16 +93,23 @@ func connect(settings aws.Config, endpoints map[string]string) *Account {
 			*base = &url
 		}
 	}
+	// At an address of the user's, the SDK signs for the client's region, and a global service takes only its own.
+	partition := layout.PartitionOf(settings.Region)
+	global := func(region string) aws.Config {
+		moved := settings.Copy()
+		moved.Region = region
+		return moved
+	}
 	return &Account{
-		Region: settings.Region, Partition: layout.PartitionOf(settings.Region), config: settings, endpoints: endpoints,
+		Region: settings.Region, Partition: partition, config: settings, endpoints: endpoints,
 
 		EC2:     ec2.NewFromConfig(settings, func(o *ec2.Options) { override(&o.BaseEndpoint, "ec2") }),
 		EFS:     efs.NewFromConfig(settings, func(o *efs.Options) { override(&o.BaseEndpoint, "elasticfilesystem") }),
 		Classic: elb.NewFromConfig(settings, func(o *elb.Options) { override(&o.BaseEndpoint, "elasticloadbalancing") }),
 		ELB:     elbv2.NewFromConfig(settings, func(o *elbv2.Options) { override(&o.BaseEndpoint, "elasticloadbalancing") }),
-		IAM:     iam.NewFromConfig(settings, func(o *iam.Options) { override(&o.BaseEndpoint, "iam") }),
+		IAM:     iam.NewFromConfig(global(partition.Home), func(o *iam.Options) { override(&o.BaseEndpoint, "iam") }),
 		Quotas:  servicequotas.NewFromConfig(settings, func(o *servicequotas.Options) { override(&o.BaseEndpoint, "servicequotas") }),
-		Route53: route53.NewFromConfig(settings, func(o *route53.Options) { override(&o.BaseEndpoint, "route53") }),
+		Route53: route53.NewFromConfig(global(partition.DNSHome), func(o *route53.Options) { override(&o.BaseEndpoint, "route53") }),
 		S3:      s3.NewFromConfig(settings, func(o *s3.Options) { override(&o.BaseEndpoint, "s3") }),
 		STS:     sts.NewFromConfig(settings, func(o *sts.Options) { override(&o.BaseEndpoint, "sts") }),
 		Tagging: tagging.NewFromConfig(settings, func(o *tagging.Options) { override(&o.BaseEndpoint, "tagging") }),

@@ -1,12 +1,10 @@
 package capi
 
 import (
-	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"slipway/internal/diag"
@@ -40,19 +38,16 @@ func (n Network) Subnet(id string) (Subnet, bool) {
 
 // Read finds the specs, and all in them that the provisioner would not or could not act on. That they are absent is no finding.
 func Read(documents document.Set) (specs Specs, findings diag.List) {
-	for i, object := range documents.OfKind(cloud.InfraGroup, ClusterKind) {
-		spec, reading := cloud.ReadSpec[ClusterSpec](object)
-		reading.Require(i == 0, "kind", "is a second "+ClusterKind, "keep only one")
-		checker{reading}.cluster(spec)
-		specs.Cluster, findings = cmp.Or(specs.Cluster, &spec), append(findings, reading.Findings...)
-	}
-	for _, object := range documents.OfKind(cloud.InfraGroup, MachineKind) {
-		spec, reading := cloud.ReadSpec[MachineSpec](object)
-		machine := Machine{Name: object.Name, Bootstrap: strings.HasSuffix(object.Name, "-"+cloud.Bootstrap), MachineSpec: spec}
-		checker{reading}.machine(machine, specs.Cluster)
-		specs.Machines, findings = append(specs.Machines, machine), append(findings, reading.Findings...)
-	}
-	slices.SortFunc(specs.Machines, func(a, b Machine) int { return cmp.Compare(a.Name, b.Name) })
+	findings = cloud.ReadClusterAPI(documents,
+		ClusterKind, func(spec ClusterSpec, r *cloud.Reading) {
+			specs.Cluster = &spec
+			checker{r}.cluster(spec)
+		},
+		MachineKind, func(spec MachineSpec, bootstrap bool, r *cloud.Reading) {
+			machine := Machine{Name: r.Object.Name, Bootstrap: bootstrap, MachineSpec: spec}
+			specs.Machines = append(specs.Machines, machine)
+			checker{r}.machine(machine, specs.Cluster)
+		})
 	return specs, findings
 }
 
@@ -75,7 +70,7 @@ func (c checker) cluster(spec ClusterSpec) {
 	c.present("spec.region")
 	c.named("spec.s3Bucket.name", names.Bucket())
 	c.named("spec.controlPlaneLoadBalancer.name", names.InternalLB())
-	c.OneOf("spec.bastion.enabled", "", "false")
+	c.Require(!spec.Bastion.Enabled, "spec.bastion.enabled", "asks for a machine that Slipway does not make", "remove it")
 	c.Require(spec.ControlPlaneEndpoint.Host == "" && spec.ControlPlaneEndpoint.Port == 0,
 		"spec.controlPlaneEndpoint", "is not acted on, since the cluster's domain gives the API's address", "remove it")
 	lifetime, _ := time.ParseDuration(spec.S3Bucket.PresignedURLDuration)
@@ -169,7 +164,7 @@ func (c checker) loadBalancer(at string, balancer LoadBalancer, scheme string, n
 
 func (c checker) machine(machine Machine, cluster *ClusterSpec) {
 	c.present("spec.instanceType", "spec.iamInstanceProfile", "spec.rootVolume.size")
-	c.OneOf("spec.uncompressedUserData", "true")
+	c.Require(machine.UncompressedUserData, "spec.uncompressedUserData", "is not true, but Ignition needs that", "make it true")
 	c.OneOf("spec.ignition.version", IgnitionVersion)
 	if machine.Bootstrap {
 		c.OneOf("spec.ignition.storageType", InBucket)

@@ -152,10 +152,14 @@ func TestAdmitRefusesWhatCannotBeMade(t *testing.T) {
 		"is outside the VPC's range":                                 func() { f.edit(clusterFile, "10.0.0.0/18", "10.1.0.0/18") },
 		"the instance profile mine: it does not exist":               func() { f.edit(masterFile, infraID+"-master-profile", "mine") },
 		"the image ami-0123456789abcdeff: it does not exist":         func() { f.edit(masterFile, "abcdef0", "abcdeff") },
-		"has no AWSCluster":                                          func() { delete(f.files, clusterFile) },
-		"AWSMachines for 0 masters":                                  func() { delete(f.files, masterFile) },
-		"has 16385 bytes, and EC2 allows 16384":                      func() { f.order.Ignition["master"] = make([]byte, userDataLimit+1) },
-		"has no public subnet for a NAT gateway":                     func() { f.configure(oneZone, small, "publish: Internal") },
+		"spec.failureDomain: is not a field": func() {
+			f.edit(strings.Replace(masterFile, "inframachine", "machine", 1), "\nspec:\n", "\nspec:\n  failureDomain: us-east-1b\n")
+		},
+		"apiServerPort: is not a value":          func() { f.edit("cluster-api/01_capi-cluster-0.yaml", "6443", "443") },
+		"has no AWSCluster":                      func() { delete(f.files, clusterFile) },
+		"AWSMachines for 0 masters":              func() { delete(f.files, masterFile) },
+		"has 16385 bytes, and EC2 allows 16384":  func() { f.order.Ignition["master"] = make([]byte, userDataLimit+1) },
+		"has no public subnet for a NAT gateway": func() { f.configure(oneZone, small, "publish: Internal") },
 	} {
 		f.configure(oneZone, small)
 		spoil()
@@ -186,7 +190,7 @@ func TestAnInternalClusterInTheUsersOwnEverything(t *testing.T) {
 		"controlPlane: {name: master, replicas: 1, platform: {aws: {iamRole: for-masters, additionalSecurityGroupIDs: ["+extra+"]}}}",
 		"compute: [{name: worker, replicas: 0, platform: {aws: {iamProfile: workers}}}]")
 	for _, change := range f.create() {
-		if stateIn(strings.ToLower(change.Kind), "vpc", "subnet", "nat gateway", "hosted zone", "iam role", "public dns record") {
+		if oneOf(change.Kind, "vpc", "subnet", "nat gateway", "hosted zone", "iam role", "public dns record") {
 			t.Errorf("it made the %s %s", change.Kind, change.Name)
 		}
 	}

@@ -82,7 +82,6 @@ func readDesign(cluster platform.Cluster) (*design, error) {
 // check finds what is valid in the manifests of a cluster whose infrastructure the user makes, but cannot be made here.
 func (d *design) check(cluster platform.Cluster) (findings diag.List) {
 	infra := cloud.Reading{Object: cluster.Documents.OfKind(cloud.InfraGroup, capi.ClusterKind)[0]}
-	infra.Require(d.spec.Region == cluster.Config.Platform.AWS.Region, "spec.region", "is not the install-config's region", "change it there")
 	if d.ownNetwork() {
 		infra.Require(netip.MustParsePrefix(d.spec.Network.VPC.CIDRBlock).Bits() >= 16, "spec.network.vpc.cidrBlock",
 			"is larger than a VPC can be", "make networking.machineNetwork a /16 or smaller")

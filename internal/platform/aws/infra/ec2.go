@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -127,7 +126,7 @@ func (s *site) endpoints(ctx context.Context, q query) ([]item[types.VpcEndpoint
 	return listed(account.All(ctx, s.EC2.DescribeVpcEndpoints, ec2.DescribeVpcEndpointsInput{Filters: q},
 		func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints }))(
 		func(v types.VpcEndpoint) (_, _ *string, _ []types.Tag) {
-			return unless(stateIn(v.State, "deleted"), v.VpcEndpointId), v.VpcId, v.Tags
+			return unless(oneOf(v.State, "deleted"), v.VpcEndpointId), v.VpcId, v.Tags
 		})
 }
 
@@ -161,11 +160,6 @@ func (s *site) describeImages(ctx context.Context, input ec2.DescribeImagesInput
 		func(v types.Image) (_, _ *string, _ []types.Tag) {
 			return unless(v.State == types.ImageStateDeregistered, v.ImageId), nil, v.Tags
 		})
-}
-
-// stateIn ignores case, since the SDK's constants for some states are capitalised and EC2's replies are not.
-func stateIn[State ~string](state State, states ...string) bool {
-	return slices.Contains(states, strings.ToLower(string(state)))
 }
 
 // byTags gives the queries that, between them, match all that bears one of the cluster's identifiers.

@@ -100,7 +100,7 @@ func (s *site) sightGroups(ctx context.Context) ([]sighting, error) {
 		switch role := s.suffix(group.name()); {
 		case slices.Contains(layout.Groups(), layout.Group(role)):
 			seen.shape = clusterAPI
-		case stateIn(role, "master-sg", "worker-sg", "bootstrap-sg"):
+		case oneOf(role, "master-sg", "worker-sg", "bootstrap-sg"):
 			seen.shape = terraform
 		}
 		return seen

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -69,6 +70,11 @@ func mapped[From, To any](items []From, convert func(From) To) []To {
 		converted[i] = convert(item)
 	}
 	return converted
+}
+
+// oneOf ignores the value's case, since the SDK's constants for some states are capitalised and AWS's replies are not.
+func oneOf[Text ~string](value Text, words ...string) bool {
+	return slices.Contains(words, strings.ToLower(string(value)))
 }
 
 func distinct[Item cmp.Ordered](items []Item) []Item {

@@ -55,7 +55,7 @@ func (o owner) machineOf(instance item[types.Instance], subnet []string) platfor
 	return machine
 }
 
-func isUp(instance types.Instance) bool { return stateIn(instance.State.Name, "pending", "running") }
+func isUp(instance types.Instance) bool { return oneOf(instance.State.Name, "pending", "running") }
 
 // roleOf goes by the name. A master that replaced another is called ID-master-xxxxx-N.
 func (o owner) roleOf(name string) string {

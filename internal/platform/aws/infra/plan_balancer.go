@@ -186,7 +186,7 @@ func (s *site) targets(ctx context.Context, group string) (targets []types.Targe
 		return nil, err
 	}
 	for _, entry := range live.TargetHealthDescriptions {
-		if !stateIn(entry.TargetHealth.State, "draining", "unhealthy.draining") && entry.TargetHealth.Reason != types.TargetHealthReasonEnumNotRegistered {
+		if !oneOf(entry.TargetHealth.State, "draining", "unhealthy.draining") && entry.TargetHealth.Reason != types.TargetHealthReasonEnumNotRegistered {
 			targets = append(targets, *entry.Target)
 		}
 	}

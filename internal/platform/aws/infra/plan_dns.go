@@ -108,7 +108,7 @@ func (b *builder) addRecord(kind cloud.Kind, name string, in *account.Account, z
 		Kind: kind, Name: name, In: stepsOf(zone), After: append(after, lb.Step),
 		Find: func(ctx context.Context) (string, bool, error) {
 			live, err := recordsWithin(ctx, in, zone.Value, name)
-			for _, r := range where(live, func(r record) bool { return r.name() == name && stateIn(r.Type, "a", "cname") }) {
+			for _, r := range where(live, func(r record) bool { return r.name() == name && oneOf(r.Type, "a", "cname") }) {
 				switch {
 				case r.target() == hostName(lb.Value.DNSName):
 					return "", true, nil

@@ -68,7 +68,7 @@ func (b *builder) addImageCopy(source layout.Image) bootImage {
 		switch {
 		case !found:
 			return false, cmp.Or(err, errAbsent)
-		case !stateIn(live.State, "pending", "available"):
+		case !oneOf(live.State, "pending", "available"):
 			return false, errors.New(reasonOf(live.StateReason, "it is "+string(live.State)) + "; deregister it, and run the command again")
 		}
 		made.Value = live

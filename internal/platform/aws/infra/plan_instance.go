@@ -22,7 +22,7 @@ import (
 const userDataLimit = 16 << 10
 
 func dying(instance types.Instance) bool {
-	return stateIn(instance.State.Name, "shutting-down", "terminated")
+	return oneOf(instance.State.Name, "shutting-down", "terminated")
 }
 
 func (s *site) livingInstances(ctx context.Context, q query) ([]item[types.Instance], error) {

@@ -71,8 +71,8 @@ func (b *builder) addGivenNetwork(n *network) {
 }
 
 // addMark tags a given resource as shared, unless the tags that it was found with say so.
-func (b *builder) addMark(resource *cloud.Step, tags func() layout.Tags, mark func(context.Context) error, after ...*cloud.Step) *cloud.Step {
-	return setting(b, KindMark, string(resource.Kind)+" "+resource.Name, steps{resource}, after,
+func (b *builder) addMark(resource *cloud.Step, tags func() layout.Tags, mark func(context.Context) error) {
+	setting(b, KindMark, string(resource.Kind)+" "+resource.Name, steps{resource}, nil,
 		func(context.Context) (bool, error) { return b.shares(tags()), nil }, mark)
 }
 

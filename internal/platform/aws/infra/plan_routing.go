@@ -111,7 +111,7 @@ func (b *builder) addAddress(name string) handle {
 	})
 }
 
-func usableNAT(nat types.NatGateway) bool { return stateIn(nat.State, "pending", "available") }
+func usableNAT(nat types.NatGateway) bool { return oneOf(nat.State, "pending", "available") }
 
 func (b *builder) usableNATGateways(ctx context.Context, q query) ([]item[types.NatGateway], error) {
 	all, err := b.natGateways(ctx, q)

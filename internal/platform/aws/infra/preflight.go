@@ -61,7 +61,7 @@ func (b *builder) checkDomainFree(ctx context.Context, in *account.Account, zone
 	}
 	records, err := recordsWithin(ctx, in, zone, b.domain)
 	// A record of the domain itself is in no one's way, unless it hands the domain to other servers.
-	records = where(records, func(r record) bool { return r.name() != b.domain || stateIn(r.Type, "ns") })
+	records = where(records, func(r record) bool { return r.name() != b.domain || oneOf(r.Type, "ns") })
 	if len(records) == 0 || slices.ContainsFunc(records, b.leadsToAPI) {
 		return err
 	}

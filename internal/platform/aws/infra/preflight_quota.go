@@ -54,6 +54,10 @@ func (b *builder) checkQuota(ctx context.Context, q quota) preflight.Check {
 	err := together(
 		func() (err error) { limit, err = b.limit(ctx, q); return err },
 		func() (err error) { use, err = q.measure(ctx); return err })
+	// A type that was edited into the manifests has met no other check.
+	if account.Is(err, "InvalidInstanceType") {
+		return preflight.Outcome(preflight.Platform, "instance types", "the machines", account.Explain(err))
+	}
 	if err != nil {
 		return softened(preflight.Unchecked, preflight.Outcome(preflight.Quota, q.subject, "the cluster", account.Explain(err)))
 	}

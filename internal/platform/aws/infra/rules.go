@@ -21,7 +21,7 @@ type rule struct {
 // newRule spells the ports as EC2 reports them.
 func newRule(ports capi.Ports, peer string) rule {
 	ports.Protocol = cmp.Or(map[string]string{"1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}[ports.Protocol], ports.Protocol)
-	if !stateIn(ports.Protocol, "icmp", "tcp", "udp", "icmpv6") {
+	if !oneOf(ports.Protocol, "icmp", "tcp", "udp", "icmpv6") {
 		ports.FromPort, ports.ToPort = -1, -1
 	}
 	return rule{ports, peer}

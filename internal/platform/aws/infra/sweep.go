@@ -89,7 +89,7 @@ type sweeper struct {
 	domain, zoneRole string
 	// hosts are the names of all the load balancers that the cluster was seen to have.
 	hosts map[string]bool
-	// untagged has as keys the ARNs that were released, which a search by tag may go on showing.
+	// untagged has as keys the shared resources that were released.
 	untagged sync.Map
 	// These say that a search through the whole account need not be repeated.
 	zonesSearched, iamClear bool
@@ -247,7 +247,7 @@ func untilGone[T any](ctx context.Context, list lister[T], field, id string) err
 // warnOfStrangers names what bears the cluster's tags in a service that no part of OpenShift uses.
 func (s *survey) warnOfStrangers() {
 	for _, resource := range s.search.owned("") {
-		if !stateIn(resource.Service, "ec2", "elasticloadbalancing", "elasticfilesystem", "s3", "iam", "route53") {
+		if !oneOf(resource.Service, "ec2", "elasticloadbalancing", "elasticfilesystem", "s3", "iam", "route53") {
 			slog.Warn(fmt.Sprintf("%s is tagged as the cluster's, but is not of a kind that Slipway deletes.", resource))
 		}
 	}

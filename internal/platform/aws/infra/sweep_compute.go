@@ -41,7 +41,7 @@ func (s *site) volumes(ctx context.Context, q query) ([]item[types.Volume], erro
 		func(page *ec2.DescribeVolumesOutput) []types.Volume { return page.Volumes }))(
 		func(v types.Volume) (_, _ *string, _ []types.Tag) {
 			bound := slices.ContainsFunc(v.Attachments, func(a types.VolumeAttachment) bool { return aws.ToBool(a.DeleteOnTermination) })
-			return unless(bound || stateIn(v.State, "deleting", "deleted"), v.VolumeId), nil, v.Tags
+			return unless(bound || oneOf(v.State, "deleting", "deleted"), v.VolumeId), nil, v.Tags
 		})
 }
 
@@ -49,7 +49,7 @@ func (s *site) placementGroups(ctx context.Context, q query) ([]item[types.Place
 	return listed(account.All(ctx, s.EC2.DescribePlacementGroups, ec2.DescribePlacementGroupsInput{Filters: q},
 		func(page *ec2.DescribePlacementGroupsOutput) []types.PlacementGroup { return page.PlacementGroups }))(
 		func(v types.PlacementGroup) (_, _ *string, _ []types.Tag) {
-			return unless(stateIn(v.State, "deleting", "deleted"), v.GroupId), nil, v.Tags
+			return unless(oneOf(v.State, "deleting", "deleted"), v.GroupId), nil, v.Tags
 		})
 }
 

@@ -70,7 +70,7 @@ func refusalIn(items []types.UnsuccessfulItem) error {
 }
 
 func (s *site) deleteEndpoint(ctx context.Context, endpoint item[types.VpcEndpoint]) error {
-	if !stateIn(endpoint.is.State, "deleting") {
+	if !oneOf(endpoint.is.State, "deleting") {
 		reply, err := s.EC2.DeleteVpcEndpoints(ctx, &ec2.DeleteVpcEndpointsInput{VpcEndpointIds: []string{endpoint.id}})
 		if err == nil {
 			err = refusalIn(reply.Unsuccessful)
@@ -88,7 +88,7 @@ func (s *site) endpointServices(ctx context.Context, q query) ([]item[types.Serv
 			return page.ServiceConfigurations
 		}))(
 		func(v types.ServiceConfiguration) (_, _ *string, _ []types.Tag) {
-			return unless(stateIn(v.ServiceState, "deleted"), v.ServiceId), nil, v.Tags
+			return unless(oneOf(v.ServiceState, "deleted"), v.ServiceId), nil, v.Tags
 		})
 }
 
@@ -99,7 +99,7 @@ func (s *site) deleteEndpointService(ctx context.Context, service item[types.Ser
 			return page.VpcEndpointConnections
 		}))(
 		func(connection types.VpcEndpointConnection) error {
-			if !stateIn(connection.VpcEndpointState, "available", "pendingacceptance") {
+			if !oneOf(connection.VpcEndpointState, "available", "pendingacceptance") {
 				return nil
 			}
 			return errOf(s.EC2.RejectVpcEndpointConnections(ctx, &ec2.RejectVpcEndpointConnectionsInput{ServiceId: &service.id, VpcEndpointIds: []string{*connection.VpcEndpointId}}))
@@ -126,7 +126,7 @@ func (s *survey) peerings(ctx context.Context, q query) ([]item[types.VpcPeering
 					vpc = end.VpcId
 				}
 			}
-			return unless(stateIn(v.Status.Code, "deleting", "deleted", "rejected", "failed", "expired"), v.VpcPeeringConnectionId), vpc, v.Tags
+			return unless(oneOf(v.Status.Code, "deleting", "deleted", "rejected", "failed", "expired"), v.VpcPeeringConnectionId), vpc, v.Tags
 		})
 }
 
@@ -134,7 +134,7 @@ func (s *site) carrierGateways(ctx context.Context, q query) ([]item[types.Carri
 	return listed(account.All(ctx, s.EC2.DescribeCarrierGateways, ec2.DescribeCarrierGatewaysInput{Filters: q},
 		func(page *ec2.DescribeCarrierGatewaysOutput) []types.CarrierGateway { return page.CarrierGateways }))(
 		func(v types.CarrierGateway) (_, _ *string, _ []types.Tag) {
-			return unless(stateIn(v.State, "deleted"), v.CarrierGatewayId), v.VpcId, v.Tags
+			return unless(oneOf(v.State, "deleted"), v.CarrierGatewayId), v.VpcId, v.Tags
 		})
 }
 

@@ -2,7 +2,6 @@ package infra
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -59,30 +58,38 @@ func (s *survey) sharedEC2(ctx context.Context) ([]cloud.Leftover, error) {
 	marks = where(marks, func(mark ec2types.TagDescription) bool {
 		return s.shares(layout.Tags{*mark.Key: aws.ToString(mark.Value)})
 	})
-	return mapped(marks, func(mark ec2types.TagDescription) cloud.Leftover {
-		return released(kindShared, *mark.ResourceId, func(ctx context.Context) error {
-			return errOf(s.EC2.DeleteTags(ctx, &ec2.DeleteTagsInput{Resources: []string{*mark.ResourceId}, Tags: tagList[ec2types.Tag](s.mark())}))
-		})
+	return s.releaseOnce(mapped(marks, func(mark ec2types.TagDescription) string { return *mark.ResourceId }), func(ctx context.Context, id string) error {
+		return errOf(s.EC2.DeleteTags(ctx, &ec2.DeleteTagsInput{Resources: []string{id}, Tags: tagList[ec2types.Tag](s.mark())}))
 	}), err
 }
 
-// sharedElsewhere finds it in the services that have no surveyor for it. Each is released once, whatever the index goes on saying.
-func (s *survey) sharedElsewhere(context.Context) (left []cloud.Leftover, _ error) {
-	for _, name := range s.search.shared {
-		if _, untagged := s.untagged.Load(name); untagged || stateIn(name.Service, "ec2", "iam", "route53") {
-			continue
+// sharedElsewhere finds it in the services that have no surveyor for it.
+func (s *survey) sharedElsewhere(context.Context) ([]cloud.Leftover, error) {
+	others := where(s.search.shared, func(name arn.ARN) bool { return !oneOf(name.Service, "ec2", "iam", "route53") })
+	return s.releaseOnce(mapped(others, arn.ARN.String), func(ctx context.Context, name string) error {
+		reply, err := s.Tagging.UntagResources(ctx, &tagging.UntagResourcesInput{ResourceARNList: []string{name}, TagKeys: []string{s.names.ClusterTag()}})
+		if err != nil {
+			return err
 		}
-		left = append(left, released(kindShared, name.String(), func(ctx context.Context) error {
-			reply, err := s.Tagging.UntagResources(ctx, &tagging.UntagResourcesInput{ResourceARNList: []string{name.String()}, TagKeys: []string{s.names.ClusterTag()}})
-			if err != nil {
+		if failure, failed := reply.FailedResourcesMap[name]; failed {
+			return account.Refusal(new(string(failure.ErrorCode)), failure.ErrorMessage)
+		}
+		return nil
+	}), nil
+}
+
+// releaseOnce does not list a resource again, since an index of tags may go on showing it long after.
+func (s *survey) releaseOnce(names []string, untag func(context.Context, string) error) (left []cloud.Leftover) {
+	for _, name := range names {
+		if _, untagged := s.untagged.Load(name); !untagged {
+			left = append(left, released(kindShared, name, func(ctx context.Context) error {
+				err := unlessGone(untag(ctx, name))
+				if err == nil {
+					s.untagged.Store(name, true)
+				}
 				return err
-			}
-			for _, failure := range reply.FailedResourcesMap {
-				return errors.New(aws.ToString(failure.ErrorMessage))
-			}
-			s.untagged.Store(name, true)
-			return nil
-		}))
+			}))
+		}
 	}
-	return left, nil
+	return left
 }

@@ -85,7 +85,7 @@ func (s *survey) fileSystems(ctx context.Context) ([]cloud.Leftover, error) {
 	all, err := account.All(ctx, s.EFS.DescribeFileSystems, efs.DescribeFileSystemsInput{},
 		func(page *efs.DescribeFileSystemsOutput) []efstypes.FileSystemDescription { return page.FileSystems })
 	return claimed(s, kindFileSystem, mapped(where(all, func(system efstypes.FileSystemDescription) bool {
-		return !stateIn(system.LifeCycleState, "deleting", "deleted")
+		return !oneOf(system.LifeCycleState, "deleting", "deleted")
 	}),
 		func(system efstypes.FileSystemDescription) item[done] {
 			return item[done]{id: *system.FileSystemId, tags: tagsOf(system.Tags)}
@@ -96,9 +96,9 @@ func (s *site) deleteFileSystem(ctx context.Context, system item[done]) error {
 	err := cloud.Poll(ctx, func(ctx context.Context) (bool, error) {
 		targets, err := account.All(ctx, s.EFS.DescribeMountTargets, efs.DescribeMountTargetsInput{FileSystemId: &system.id},
 			func(page *efs.DescribeMountTargetsOutput) []efstypes.MountTargetDescription { return page.MountTargets })
-		targets = where(targets, func(target efstypes.MountTargetDescription) bool { return !stateIn(target.LifeCycleState, "deleted") })
+		targets = where(targets, func(target efstypes.MountTargetDescription) bool { return !oneOf(target.LifeCycleState, "deleted") })
 		return len(targets) == 0, each(targets, err)(func(target efstypes.MountTargetDescription) error {
-			if stateIn(target.LifeCycleState, "deleting") {
+			if oneOf(target.LifeCycleState, "deleting") {
 				return nil
 			}
 			return errOf(s.EFS.DeleteMountTarget(ctx, &efs.DeleteMountTargetInput{MountTargetId: target.MountTargetId}))
