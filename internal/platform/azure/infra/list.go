@@ -3,6 +3,7 @@ package infra
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -30,9 +31,17 @@ func (Provisioner) List(ctx context.Context, region string) ([]platform.Listing,
 	})
 	var listings []platform.Listing
 	for _, group := range groups {
+		if region != "" && !strings.EqualFold(region, account.Value(group.Location)) {
+			continue
+		}
+		aro, aroErr := aroCluster(ctx, azure, group)
+		if err = errors.Join(err, aroErr); aro != "" {
+			listings = append(listings, (&home{target: target{names: layout.For(aro)}, group: group}).listing(vms))
+			continue
+		}
 		for id, claim := range layout.Tags(group.Tags).Clusters() {
-			if claim == layout.Owned && (region == "" || strings.EqualFold(region, account.Value(group.Location))) {
-				listings = append(listings, target{azure: azure, names: layout.For(id)}.at(group).listing(vms))
+			if claim == layout.Owned {
+				listings = append(listings, target{names: layout.For(id)}.at(group).listing(vms))
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func (d *demolition) publicRecords(ctx context.Context, h *home, ours contents) 
 		}
 		for _, record := range records {
 			switch host, tags := public.host(record), metadataOf(record); {
-			case tags.Neighbour(d.names.InfraID) != "":
+			case tags.Neighbour(d.names.InfraID) != "": // Wherever it points.
 			case tags.OwnedBy(d.names.InfraID) || d.records.pointsAtCluster(host, record):
 				left = append(left, d.record(public, record))
 			case slices.Contains(publicHosts(d.records.domain), host):

@@ -1,0 +1,9 @@
+package infra
+
+// Needs gives the actions that preflight checks, each with what calls for them.
+func Needs() (purposes []string, actions [][]string) {
+	for _, n := range needs() {
+		purposes, actions = append(purposes, n.purpose), append(actions, n.expanded())
+	}
+	return purposes, actions
+}
