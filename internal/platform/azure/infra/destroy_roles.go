@@ -3,6 +3,7 @@ package infra
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -46,8 +47,9 @@ func (d *demolition) rolesOf(ctx context.Context, group, name string) ([]*armaut
 	if _, err := exists(err); principal == "" {
 		return nil, err
 	}
+	// This client, unlike the others, sends its filter as it is given.
 	pager := account.Client(d.azure, armauthorization.NewRoleAssignmentsClient).NewListForSubscriptionPager(
-		&armauthorization.RoleAssignmentsClientListForSubscriptionOptions{Filter: new("principalId eq '" + principal + "'")})
+		&armauthorization.RoleAssignmentsClientListForSubscriptionOptions{Filter: new(url.PathEscape("principalId eq '" + principal + "'"))})
 	all, err := account.All(ctx, pager, func(page armauthorization.RoleAssignmentsClientListForSubscriptionResponse) []*armauthorization.RoleAssignment {
 		return page.Value
 	})
