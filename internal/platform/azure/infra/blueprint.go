@@ -15,6 +15,7 @@ import (
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
+	"slipway/internal/platform/azure/account"
 	"slipway/internal/platform/azure/capi"
 	"slipway/internal/platform/azure/layout"
 	"slipway/internal/platform/cloud"
@@ -172,4 +173,16 @@ func (b *blueprint) isIdentity(nameOrID string) bool {
 
 func identityID(identity capi.Identity) string {
 	return path.Join("/", strings.TrimPrefix(identity.ProviderID, capi.ProviderScheme))
+}
+
+// borrowed lists the IDs of the user's resources that the network and the hosts refer to.
+func (b *blueprint) borrowed() []string {
+	ids := []string{b.Network.VNet.ID}
+	for _, host := range b.hosts {
+		ids = append(ids, account.Value(host.OSDisk.ManagedDisk.DiskEncryptionSet).ID)
+		for _, identity := range host.UserAssignedIdentities {
+			ids = append(ids, identityID(identity))
+		}
+	}
+	return slices.DeleteFunc(ids, b.isIdentity)
 }

@@ -81,7 +81,7 @@ func TestEditsTakeEffect(t *testing.T) {
 		{cluster, `"10.0.0.77"`, `"10.0.0.78"`, "it has the address 10.0.0.77"},
 		{cluster, `"10.0.192.0/18"`, `"10.0.128.0/18"`, "has the range 10.0.192.0/18"},
 		{cluster, `"192.0.2.0/24"`, `"192.0.2.0/25"`, "its rule metrics"},
-		{master, `"vmSize"`, `"spotVMOptions":{},"vmSize"`, "spec.spotVMOptions: is not a field that Slipway acts on"},
+		{master, `"cachingType"`, `"cacheType"`, "spec.osDisk.cacheType: is not a field that Slipway acts on"},
 	} {
 		f.edit(change.object, change.old, change.replacement)
 		f.expectError(provisioner.Admit(t.Context(), f.order), change.want)
@@ -123,7 +123,7 @@ func TestMendingKeepsWhatTheClusterAdded(t *testing.T) {
 	f.create()
 	f.azure.SeedOperators("demo", f.order.InfraID)
 	f.azure.Patch(f.id("loadBalancers/@"), "tags: {added: later}")
-	whole := f.azure.Inventory()
+	whole := f.azure.IDs("")
 	f.azure.Delete(f.id("securityRules/apiserver_in"))
 	f.azure.Delete(f.id("loadBalancingRules/api-v4"))
 	f.azure.Stop(f.id("virtualMachines/@-master-0"))
@@ -131,7 +131,8 @@ func TestMendingKeepsWhatTheClusterAdded(t *testing.T) {
 	if mended := f.create(); len(mended) != 2 {
 		t.Errorf("want the security group and the load balancer, got:\n%s", mended)
 	}
-	f.expectInventory(whole)
+	f.expectIDs(whole)
+	f.expect(map[string]string{"loadBalancers/@ tags.added": "later"})
 	if i := slices.IndexFunc(must(provisioner.Machines(t.Context(), f.order.Cluster)), func(m platform.Machine) bool { return m.State != platform.Running }); i >= 0 {
 		t.Errorf("machine %d is not running", i)
 	}

@@ -47,6 +47,9 @@ func (d *demolition) survey(ctx context.Context) ([]cloud.Leftover, error) {
 	if err != nil {
 		return nil, err
 	}
+	if h != nil && h.tenure == unclaimed && d.records == nil {
+		slog.Info("The resource group " + h.name + " is not tagged as the cluster's, so it stays, with all in it that is not.")
+	}
 	left, err := d.apartFromGroup(ctx, h)
 	if err != nil || h == nil || h.tenure == unclaimed {
 		return left, err
@@ -58,7 +61,7 @@ func (d *demolition) survey(ctx context.Context) ([]cloud.Leftover, error) {
 func (d *demolition) apartFromGroup(ctx context.Context, h *home) (left []cloud.Leftover, err error) {
 	var ours contents
 	if h != nil && !beingDeleted(h.group) {
-		if ours, left, err = d.within(ctx, h); err != nil {
+		if ours, left, err = d.inGroup(ctx, h); err != nil {
 			return nil, err
 		}
 	}
@@ -72,8 +75,8 @@ func (d *demolition) apartFromGroup(ctx context.Context, h *home) (left []cloud.
 	return left, nil
 }
 
-// within returns what is the cluster's in its group. Of a group that goes whole, only the machines are removed beforehand.
-func (d *demolition) within(ctx context.Context, h *home) (ours contents, left []cloud.Leftover, err error) {
+// inGroup returns what is the cluster's in its group. Of a group that goes whole, only the machines are removed beforehand.
+func (d *demolition) inGroup(ctx context.Context, h *home) (ours contents, left []cloud.Leftover, err error) {
 	ours, others, err := h.contents(ctx)
 	if err != nil {
 		return nil, nil, err

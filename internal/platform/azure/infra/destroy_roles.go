@@ -29,7 +29,7 @@ func (d *demolition) assignments(ctx context.Context, h *home, ours contents) (l
 		for _, assignment := range assignments {
 			scope := account.Value(assignment.Properties.Scope)
 			// Those within a group go with it, and so take no right to change roles.
-			if h.whole() && strings.HasPrefix(strings.ToLower(scope)+"/", strings.ToLower(account.Value(h.group.ID))+"/") {
+			if h.whole() && within(scope, account.Value(h.group.ID)) {
 				continue
 			}
 			left = append(left, leftover(kindAssignment, fmt.Sprintf("of %s on %s", account.Value(r.Name), nameOf(scope)), func(ctx context.Context) error {
@@ -47,14 +47,23 @@ func (d *demolition) rolesOf(ctx context.Context, group, name string) ([]*armaut
 	if _, err := exists(err); principal == "" {
 		return nil, err
 	}
-	// This client, unlike the others, sends its filter as it is given.
-	pager := account.Client(d.azure, armauthorization.NewRoleAssignmentsClient).NewListForSubscriptionPager(
-		&armauthorization.RoleAssignmentsClientListForSubscriptionOptions{Filter: new(url.PathEscape("principalId eq '" + principal + "'"))})
-	all, err := account.All(ctx, pager, func(page armauthorization.RoleAssignmentsClientListForSubscriptionResponse) []*armauthorization.RoleAssignment {
-		return page.Value
-	})
+	all, err := d.rolesAt(ctx, "subscriptions/"+d.azure.SubscriptionID, principal)
+	// Credentials that are confined to the group can have given no role beyond it.
+	if account.Denied(err) {
+		all, err = d.rolesAt(ctx, "subscriptions/"+d.azure.SubscriptionID+"/resourceGroups/"+group, principal)
+	}
 	// Nothing so grave as deleting a role rests on the filter alone.
 	return slices.DeleteFunc(all, func(assignment *armauthorization.RoleAssignment) bool {
 		return !strings.EqualFold(account.Value(account.Value(assignment.Properties).PrincipalID), principal)
 	}), err
+}
+
+// rolesAt lists a principal's roles at a scope, above it and below it.
+func (d *demolition) rolesAt(ctx context.Context, scope, principal string) ([]*armauthorization.RoleAssignment, error) {
+	// This client, unlike the others, sends its filter as it is given.
+	options := &armauthorization.RoleAssignmentsClientListForScopeOptions{Filter: new(url.PathEscape("principalId eq '" + principal + "'"))}
+	return account.All(ctx, account.Client(d.azure, armauthorization.NewRoleAssignmentsClient).NewListForScopePager(scope, options),
+		func(page armauthorization.RoleAssignmentsClientListForScopeResponse) []*armauthorization.RoleAssignment {
+			return page.Value
+		})
 }

@@ -67,7 +67,10 @@ func TestAsksWhereNothingRecordsWhoseTheGroupIs(t *testing.T) {
 		"made by hand": {func(f *fixture) platform.Cluster {
 			f.azure.Put(azuretest.GroupID("old-b2c4d-rg"), "{}")
 			f.azure.Put(azuretest.ID("old-b2c4d-rg", "Microsoft.Compute/disks/data"), emptyDisk)
-			return lost("old-b2c4d")
+			cluster := lost("old-b2c4d")
+			f.destroyTo(cluster, f.azure.Inventory())
+			cluster.Metadata = json.RawMessage(`{"region": "centralus", "cloudName": "AzurePublicCloud", "resourceGroupName": ""}`)
+			return cluster
 		}, "no installer tagged it", false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -182,9 +185,7 @@ func TestDestroyBootstrapLeavesTheRest(t *testing.T) {
 	f.azure.Delete(f.id("virtualMachines/@-bootstrap"))
 	f.azure.Faults().Take()
 	f.succeed(provisioner.DestroyBootstrap(t.Context(), lost(f.order.InfraID)))
-	if got := f.azure.IDs(""); !slices.Equal(got, want) {
-		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
+	f.expectIDs(want)
 	for _, call := range cloudtest.Mutations(f.azure.Faults().Take()) {
 		if !strings.HasPrefix(call.Name, "DELETE") {
 			t.Errorf("%s could undo what the cloud controller did", call)
@@ -202,7 +203,7 @@ func TestDestroyBootstrapFollowsReferences(t *testing.T) {
 		t.Run(generation.Name, func(t *testing.T) {
 			f := start(t)
 			cluster := f.inherit(azuretest.Cluster{Generation: generation})
-			want := f.azure.Inventory()
+			want := f.azure.IDs("")
 			put := func(id, body string, args ...any) string { return f.azure.Put(f.expand(id), f.expand(body), args...) }
 			in := azuretest.ID("@-rg", "Microsoft.")
 			stored := slices.IndexFunc(f.azure.IDs(""), func(id string) bool { return strings.Contains(id, "/storageAccounts/") })
@@ -228,7 +229,7 @@ properties:
 				t.Errorf("SSH is at %s", ssh)
 			}
 			f.succeed(provisioner.DestroyBootstrap(t.Context(), cluster))
-			f.expectInventory(want)
+			f.expectIDs(want)
 		})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"sigs.k8s.io/yaml"
 
 	"slipway/internal/document"
@@ -186,6 +187,13 @@ func (f *fixture) expect(values map[string]string) {
 func (f *fixture) expectInventory(want []string) {
 	f.Helper()
 	if diff := cmp.Diff(want, f.azure.Inventory()); diff != "" {
+		f.Errorf("the subscription differs (-want +got):\n%s", diff)
+	}
+}
+
+func (f *fixture) expectIDs(want []string) {
+	f.Helper()
+	if diff := cmp.Diff(want, f.azure.IDs(""), cmpopts.SortSlices(strings.Compare)); diff != "" {
 		f.Errorf("the subscription differs (-want +got):\n%s", diff)
 	}
 }

@@ -57,7 +57,7 @@ type tenure int
 const (
 	// created: an installer made the group for the cluster, so it goes with all that it holds.
 	created tenure = iota
-	// untagged: it has the name of such a group but no tag, as when the user made the machines.
+	// untagged: the metadata says that it is such a group, but it has no tag, as when the user made the machines.
 	untagged
 	// supplied: it is the user's, and its tags record what it held before.
 	supplied
@@ -103,10 +103,11 @@ func (t target) at(group *armresources.ResourceGroup) *home {
 	h := &home{target: t, group: group, name: account.Value(group.Name), tags: group.Tags}
 	named := strings.EqualFold(h.name, t.metadata.ResourceGroupName)
 	usual := strings.EqualFold(h.name, t.names.Group) && !named
-	// openshift-install tags only a supplied group with its region. Its metadata, where there is any, names such a group.
-	upstreamMade := usual && (h.tags.Get(layout.RegionTag) == "" || t.metadata.CloudName != "")
+	// Whole metadata would name a supplied group. Without it, such a group may have the usual name, and only its tags tell it apart.
+	vouched := usual && t.metadata.CloudName != ""
+	upstreamMade := vouched || usual && h.tags.Get(layout.RegionTag) == ""
 	switch origin, owned := h.tags.Get(layout.OriginTag), h.tags.OwnedBy(t.names.InfraID); {
-	case !owned && usual && len(h.tags.Clusters()) == 0:
+	case !owned && vouched && len(h.tags.Clusters()) == 0:
 		h.tenure = untagged
 	case !owned:
 		h.tenure = unclaimed
@@ -157,6 +158,11 @@ func (h *home) contents(ctx context.Context) (ours, others []*armresources.Gener
 		}
 	}
 	return ours, others, err
+}
+
+// within reports whether an ID is a scope's, or of something in it.
+func within(id, scope string) bool {
+	return strings.HasPrefix(strings.ToLower(id)+"/", strings.ToLower(scope)+"/")
 }
 
 // nameOf returns the last part of an ID.

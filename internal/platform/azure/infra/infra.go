@@ -75,7 +75,7 @@ func (Provisioner) Plan(ctx context.Context, order platform.Order) (*cloud.Plan,
 	b := &builder{blueprint: wanted, azure: azure, order: order, plan: &cloud.Plan{}}
 	b.home = b.resourceGroup()
 
-	network, guards := b.network()
+	network := b.network()
 	balancers, apiAddress := b.loadBalancers(network)
 	records := b.privateDNS(network)
 	b.publicRecord(apiAddress)
@@ -83,7 +83,7 @@ func (Provisioner) Plan(ctx context.Context, order platform.Order) (*cloud.Plan,
 	storage := b.storageAccount()
 	b.machines(prerequisites{
 		nic:      append(balancers, network),
-		boot:     append(records, guards...),
+		boot:     records,
 		images:   b.gallery(storage),
 		identity: b.identity(),
 		storage:  storage,

@@ -58,9 +58,8 @@ func (h *home) listing(vms []*armcompute.VirtualMachine) platform.Listing {
 	} else if i := strings.LastIndex(id, "-"); i > 0 {
 		listing.Name = id[:i]
 	}
-	prefix := strings.ToLower(account.Value(h.group.ID)) + "/"
 	for _, vm := range vms {
-		if strings.HasPrefix(strings.ToLower(account.Value(vm.ID)), prefix) && h.owns(vm.ID, vm.Tags) {
+		if within(account.Value(vm.ID), account.Value(h.group.ID)) && h.owns(vm.ID, vm.Tags) {
 			listing.Machines++
 			if state, _ := stateOf(vm); state == platform.Running {
 				listing.Running++

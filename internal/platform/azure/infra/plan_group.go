@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
@@ -100,9 +101,10 @@ func (b *builder) claim(ctx context.Context) (layout.Tags, error) {
 	if err := errors.Join(groupErr, err); err != nil {
 		return nil, err
 	}
-	ids := make([]string, len(contents))
-	for i, held := range contents {
-		ids[i] = account.Value(held.ID)
+	// The list may lag behind, and what was made just now for the cluster to use is the likeliest to be missing.
+	ids := slices.DeleteFunc(b.borrowed(), func(id string) bool { return !within(id, b.group.ID()) })
+	for _, held := range contents {
+		ids = append(ids, account.Value(held.ID))
 	}
 	claim := layout.RecordHeld(ids)
 	for key, value := range b.index(layout.Supplied) {

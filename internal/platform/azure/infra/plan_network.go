@@ -42,11 +42,12 @@ func (b *blueprint) routeTableOf(subnet capi.Subnet) string {
 	return subnet.RouteTable.Name
 }
 
-// network returns the step after which the subnets can be used, and the security groups.
-func (b *builder) network() (network *cloud.Step, guards []*cloud.Step) {
+// network returns the step after which the subnets can be used.
+func (b *builder) network() *cloud.Step {
 	if b.Network.VNet.Exists() {
 		// The cloud controller insists on a security group, though no subnet is attached to it.
-		return b.sharedNetwork(), []*cloud.Step{b.securityGroup(b.names.SecurityGroup, nil)}
+		b.securityGroup(b.names.SecurityGroup, nil)
+		return b.sharedNetwork()
 	}
 	var needs []*cloud.Step
 	need := func(kind cloud.Kind, name string, step func() *cloud.Step) {
@@ -62,7 +63,7 @@ func (b *builder) network() (network *cloud.Step, guards []*cloud.Step) {
 			return b.natGateway(gateway, cmp.Or(subnet.NATGateway.IP.Name, layout.NATAddress(gateway)))
 		})
 	}
-	return b.virtualNetwork(needs), nil
+	return b.virtualNetwork(needs)
 }
 
 func (b *builder) virtualNetwork(needs []*cloud.Step) *cloud.Step {

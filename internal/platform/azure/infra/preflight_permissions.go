@@ -43,6 +43,7 @@ func needs() []need {
 	return []need{
 		{purpose: "every cluster", scope: always, actions: []string{
 			"Microsoft.Compute/disks/ write delete",
+			"Microsoft.Compute/skus/ read",
 			"Microsoft.Compute/virtualMachines/ read write delete start/action",
 			"Microsoft.Network/loadBalancers/ read write backendAddressPools/join/action inboundNatRules/join/action inboundNatRules/delete",
 			"Microsoft.Network/networkInterfaces/ read write delete join/action",
@@ -64,7 +65,7 @@ func needs() []need {
 			"Microsoft.Network/virtualNetworks/ read write join/action subnets/join/action",
 		}},
 		{purpose: "an existing virtual network", scope: func(b *blueprint) string { return b.Network.VNet.ResourceGroup }, actions: []string{
-			"Microsoft.Network/virtualNetworks/ read join/action subnets/join/action",
+			"Microsoft.Network/virtualNetworks/ read join/action subnets/join/action checkIpAddressAvailability/read",
 			"Microsoft.Resources/tags/ write",
 		}},
 		{purpose: "a NAT gateway", scope: when(func(b *blueprint) bool { return b.natGatewayOf(b.Network.Subnet(capi.Node)) != "" }), actions: []string{
@@ -82,11 +83,10 @@ func needs() []need {
 		}},
 		{purpose: "a region without zones", scope: when((*blueprint).zoneless), actions: []string{
 			"Microsoft.Compute/availabilitySets/ read write",
-			"Microsoft.Compute/skus/ read",
 		}},
 		{purpose: "preflight and gather", scope: always, later: true, actions: []string{
 			"Microsoft.Authorization/permissions/ read",
-			"Microsoft.Compute/ locations/usages/read skus/read virtualMachines/retrieveBootDiagnosticsData/action",
+			"Microsoft.Compute/ locations/usages/read virtualMachines/retrieveBootDiagnosticsData/action",
 			"Microsoft.Network/locations/usages/ read",
 			"Microsoft.Storage/checknameavailability/ read",
 		}},

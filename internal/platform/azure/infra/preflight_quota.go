@@ -1,8 +1,8 @@
 package infra
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -65,11 +65,7 @@ func (u usage) check(more int64, region string) preflight.Check {
 		err = fmt.Errorf("the cluster needs %d more, but %d of the %d allowed in %s are in use; ask Azure for a quota of %d or more, or make the cluster smaller",
 			more, u.CurrentValue, u.Limit, region, u.CurrentValue+more)
 	}
-	subject := u.Name.LocalizedValue
-	if subject == "" {
-		subject = u.Name.Value
-	}
-	return preflight.Outcome(preflight.Quota, subject, fmt.Sprintf("%d more", more), err)
+	return preflight.Outcome(preflight.Quota, cmp.Or(u.Name.LocalizedValue, u.Name.Value), fmt.Sprintf("%d more", more), err)
 }
 
 func (b *blueprint) demand(offered skus) demand {
@@ -150,7 +146,7 @@ func (b *builder) usages(ctx context.Context) ([]usage, error) {
 		func(page armcompute.UsageClientListResponse) []*armcompute.Usage { return page.Value }))
 	network, networkErr := as[[]usage](account.All(ctx, account.Client(b.azure, armnetwork.NewUsagesClient).NewListPager(b.Location, nil),
 		func(page armnetwork.UsagesClientListResponse) []*armnetwork.Usage { return page.Value }))
-	return append(compute, network...), errors.Join(computeErr, networkErr)
+	return append(compute, network...), cmp.Or(computeErr, networkErr)
 }
 
 // skus is what a region offers.

@@ -69,6 +69,12 @@ func TestPreflightFindsEachObstacle(t *testing.T) {
 	f.azure.TakeAccountName(layout.For(f.order.InfraID).StorageAccount)
 	f.azure.Put(publicRecord("A/api.demo"), "properties: {TTL: 60, ARecords: [{ipv4Address: 192.0.2.1}]}")
 	f.azure.Put(publicRecord("A/*.apps.demo"), "properties: {TTL: 60, ARecords: [{ipv4Address: 192.0.2.1}], metadata: {kubernetes.io_cluster.demo-other: owned}}")
+	f.azure.Faults().Inject(func(call cloudtest.Call) cloudtest.Fault {
+		if strings.HasSuffix(call.Name, "usages") {
+			return cloudtest.FailBefore
+		}
+		return cloudtest.None
+	})
 	f.azure.Faults().Take()
 	f.expectVerdicts(
 		"failed permissions for the machines' identity: the credentials lack Microsoft.Authorization/roleAssignments/write in mine",
