@@ -1,7 +1,6 @@
 package capi
 
 import (
-	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -30,19 +29,16 @@ type Machine struct {
 
 // Read finds the specs, and all in them that the provisioner would not or could not act on. That they are absent is no finding.
 func Read(documents document.Set) (specs Specs, findings diag.List) {
-	for i, object := range documents.OfKind(cloud.InfraGroup, ClusterKind) {
-		spec, reading := cloud.ReadSpec[ClusterSpec](object)
-		reading.Require(i == 0, "kind", "is a second "+ClusterKind, "keep only one")
-		checker{reading}.cluster(spec)
-		specs.Cluster, findings = cmp.Or(specs.Cluster, &spec), append(findings, reading.Findings...)
-	}
-	for _, object := range documents.OfKind(cloud.InfraGroup, MachineKind) {
-		spec, reading := cloud.ReadSpec[MachineSpec](object)
-		machine := Machine{Name: object.Name, Bootstrap: strings.HasSuffix(object.Name, "-"+cloud.Bootstrap), MachineSpec: spec}
-		checker{reading}.machine(machine, specs.Cluster)
-		specs.Machines, findings = append(specs.Machines, machine), append(findings, reading.Findings...)
-	}
-	slices.SortFunc(specs.Machines, func(a, b Machine) int { return cmp.Compare(a.Name, b.Name) })
+	findings = cloud.ReadClusterAPI(documents,
+		ClusterKind, func(spec ClusterSpec, r *cloud.Reading) {
+			specs.Cluster = &spec
+			checker{r}.cluster(spec)
+		},
+		MachineKind, func(spec MachineSpec, bootstrap bool, r *cloud.Reading) {
+			machine := Machine{Name: r.Object.Name, Bootstrap: bootstrap, MachineSpec: spec}
+			specs.Machines = append(specs.Machines, machine)
+			checker{r}.machine(machine, specs.Cluster)
+		})
 	return specs, findings
 }
 

@@ -72,7 +72,7 @@ func readBlueprint(cluster platform.Cluster) (blueprint, error) {
 		supplied:  cluster.Config.Platform.Azure.ResourceGroupName != "",
 		publicAPI: cluster.Config.PublicAPI(), publicIngress: cluster.Config.PublicIngress(),
 	}
-	findings = slices.Concat(findings, b.readWorkers(cluster.Documents), b.readPublicZone(cluster.Documents))
+	findings = slices.Concat(findings, b.readWorkers(cluster.Documents), b.readPublicZone(cluster))
 	return b, append(findings, b.check(cluster)...).Err()
 }
 
@@ -91,10 +91,14 @@ func (b *blueprint) readWorkers(documents document.Set) (findings diag.List) {
 	return findings
 }
 
-func (b *blueprint) readPublicZone(documents document.Set) diag.List {
+func (b *blueprint) readPublicZone(cluster platform.Cluster) diag.List {
 	const field = "spec.publicZone.id"
-	dns := documents.Find(configGroup, "DNS", "cluster")
+	dns := cluster.Documents.Find(configGroup, "DNS", "cluster")
 	if dns == nil || dns.Text(field) == "" {
+		// The DNS object names the zone for the router's sake, so it has none where only the API is public.
+		if b.publicAPI && !b.publicIngress {
+			b.publicZone = &zone{group: cluster.Config.Platform.Azure.BaseDomainResourceGroupName, name: strings.TrimSuffix(cluster.Config.BaseDomain, ".")}
+		}
 		return nil
 	}
 	id, err := arm.ParseResourceID(dns.Text(field))

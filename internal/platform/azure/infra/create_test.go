@@ -31,6 +31,9 @@ func TestWaysInAndOut(t *testing.T) {
 			frontends: "@-frontEnd", masterPools: "@-internal @-outbound-lb-outboundBackendPool", natRules: "", rules: "",
 			"CNAME/api.demo name": "", "virtualNetworks/@-vnet name": "", "virtualNetworkLinks/shared-vnet-link properties.virtualNetwork.id": "shared-vnet",
 		}},
+		"only the API is public": {small, "{publish: Mixed, operatorPublishingStrategy: {ingress: Internal}}", map[string]string{
+			frontends: "@-frontEnd public-lb-ip-v4", rules: "apiserver_in @_ssh_in", "CNAME/api.demo name": "api.demo",
+		}},
 		"public, out by the user's routes": {shared, "platform: {azure: {outboundType: UserDefinedRouting}}", map[string]string{
 			frontends: "public-lb-ip-v4", masterPools: "@ @-internal", natRules: "@_ssh_in", "loadBalancers/@ properties.outboundRules.name": "",
 			"CNAME/api.demo properties.CNAMERecord.cname": "@.centralus.cloudapp.azure.com",

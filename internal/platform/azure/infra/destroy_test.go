@@ -143,6 +143,11 @@ func TestGroupThatServesANeighbourIsLeft(t *testing.T) {
 	f.expectInventory(before)
 }
 
+func TestAROIsNeverDestroyed(t *testing.T) {
+	f := start(t)
+	f.destroyTo(lost(f.inherit(azuretest.Cluster{Generation: azuretest.ARO1}).InfraID), f.azure.Inventory())
+}
+
 func TestOtherSubscriptionIsRefused(t *testing.T) {
 	cluster := lost("demo-b2c4d")
 	cluster.Metadata = json.RawMessage(`{"region": "centralus", "subscriptionID": "another"}`)

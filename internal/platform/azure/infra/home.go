@@ -32,23 +32,13 @@ func locate(ctx context.Context, cluster platform.Cluster) (t target, err error)
 }
 
 // FindGroup returns a cluster's resource group, which is nil if it has none, and the account that it is in.
-// It also finds those of Azure Red Hat OpenShift, which are not ours to change.
 func FindGroup(ctx context.Context, cluster platform.Cluster) (*account.Account, *armresources.ResourceGroup, error) {
 	t, err := locate(ctx, cluster)
 	if err != nil {
 		return nil, nil, err
 	}
 	h, err := t.home(ctx)
-	if h != nil || err != nil {
-		return t.azure, account.Value(h).group, err
-	}
-	groups, err := listGroups(ctx, t.azure)
-	for _, group := range groups {
-		if id, err := aroCluster(ctx, t.azure, group); id == cluster.InfraID || err != nil {
-			return t.azure, group, err
-		}
-	}
-	return t.azure, nil, err
+	return t.azure, account.Value(h).group, err
 }
 
 // tenure is what a group's tags prove about the cluster's right to it.
@@ -167,17 +157,3 @@ func within(id, scope string) bool {
 
 // nameOf returns the last part of an ID.
 func nameOf(id string) string { return id[strings.LastIndex(id, "/")+1:] }
-
-// aroCluster returns the infra ID of the cluster that Azure Red Hat OpenShift keeps in a group, or "". No tag gives it.
-func aroCluster(ctx context.Context, azure *account.Account, group *armresources.ResourceGroup) (string, error) {
-	if !strings.Contains(strings.ToLower(account.Value(group.ManagedBy)), "/microsoft.redhatopenshift/") {
-		return "", nil
-	}
-	all, err := listContents(ctx, azure, account.Value(group.Name))
-	for _, r := range all {
-		if id, named := strings.CutSuffix(account.Value(r.Name), "-pls"); named && layout.LinkServices.Is(account.Value(r.Type)) {
-			return id, nil
-		}
-	}
-	return "", err
-}

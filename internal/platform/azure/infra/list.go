@@ -3,7 +3,6 @@ package infra
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -32,11 +31,6 @@ func (Provisioner) List(ctx context.Context, region string) ([]platform.Listing,
 	var listings []platform.Listing
 	for _, group := range groups {
 		if region != "" && !strings.EqualFold(region, account.Value(group.Location)) {
-			continue
-		}
-		aro, aroErr := aroCluster(ctx, azure, group)
-		if err = errors.Join(err, aroErr); aro != "" {
-			listings = append(listings, (&home{target: target{names: layout.For(aro)}, group: group}).listing(vms))
 			continue
 		}
 		for id, claim := range layout.Tags(group.Tags).Clusters() {

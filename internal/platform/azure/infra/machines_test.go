@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"slipway/internal/platform"
-	"slipway/internal/platform/azure/infra"
 	"slipway/internal/testutil/azuretest"
 )
 
@@ -38,9 +37,7 @@ func TestMachinesAndTheirConsoles(t *testing.T) {
 	}
 
 	f.azure.Seed(azuretest.Cluster{Name: "old", InfraID: "old-b2c4d", Generation: azuretest.Release417})
-	f.azure.Seed(azuretest.Cluster{Name: "aro", InfraID: "aro-b2c4d", Generation: azuretest.ARO2})
 	want := []platform.Listing{
-		{Name: "aro", InfraID: "aro-b2c4d", Platform: "azure", Region: azuretest.Region, Machines: 3, Running: 3},
 		{Name: "demo", InfraID: f.order.InfraID, Platform: "azure", Region: azuretest.Region, Machines: 3, Running: 2},
 		{Name: "old", InfraID: "old-b2c4d", Platform: "azure", Region: azuretest.Region, Machines: 3, Running: 3},
 	}
@@ -51,13 +48,4 @@ func TestMachinesAndTheirConsoles(t *testing.T) {
 		t.Errorf("another region has %+v", got)
 	}
 	f.expectListedActions()
-}
-
-func TestAROIsFoundButNeverDestroyed(t *testing.T) {
-	f := start(t)
-	cluster := lost(f.inherit(azuretest.Cluster{Generation: azuretest.ARO1}).InfraID)
-	if _, group, err := infra.FindGroup(t.Context(), cluster); err != nil || group == nil {
-		t.Errorf("got %v and %v", group, err)
-	}
-	f.destroyTo(cluster, f.azure.Inventory())
 }

@@ -25,7 +25,6 @@ const (
 	SecurityGroups   = Type("Microsoft.Network/networkSecurityGroups")
 	PrivateZones     = Type("Microsoft.Network/privateDnsZones")
 	ZoneLinks        = PrivateZones + "/virtualNetworkLinks"
-	LinkServices     = Type("Microsoft.Network/privateLinkServices")
 	PublicAddresses  = Type("Microsoft.Network/publicIPAddresses")
 	RouteTables      = Type("Microsoft.Network/routeTables")
 	VirtualNetworks  = Type("Microsoft.Network/virtualNetworks")
