@@ -101,7 +101,9 @@ func newAPI(kubeconfig []byte) (api, error) {
 func (a api) on(h *host) api {
 	transport := &http.Transport{
 		ForceAttemptHTTP2: true, TLSClientConfig: a.transport.TLSClientConfig.Clone(),
-		DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) { return h.dial(ctx, network, ownAPIServer) },
+		DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return h.dial(ctx, network, ownAPIServer)
+		},
 	}
 	return api{a.server, transport}
 }

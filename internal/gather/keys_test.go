@@ -51,11 +51,11 @@ func TestKeysThatCannotWork(t *testing.T) {
 	locked := write(t, filepath.Join(u.home, ".ssh/id_locked"), string(pem.EncodeToMemory(must(ssh.MarshalPrivateKeyWithPassphrase(u.key.private, "", []byte("open"))))))
 	wrong, usual := newKey(t, filepath.Join(u.home, "wrong")), newKey(t, filepath.Join(u.home, ".ssh/id_ed25519"))
 	for key, message := range map[string]string{
-		public:                    "is a public key; name its private half",
-		locked:                    "has a passphrase; load it into an SSH agent with ssh-add",
-		u.key.path + ".lost":      "cannot be read: no such file",
-		host.path("etc/passwd"):   "is not a private key",
-		wrong.path:                fmt.Sprintf("(tried %s, %s; %s has a passphrase", wrong.path, usual.path, locked),
+		public:                  "is a public key; name its private half",
+		locked:                  "has a passphrase; load it into an SSH agent with ssh-add",
+		u.key.path + ".lost":    "cannot be read: no such file",
+		host.path("etc/passwd"): "is not a private key",
+		wrong.path:              fmt.Sprintf("(tried %s, %s; %s has a passphrase", wrong.path, usual.path, locked),
 	} {
 		u.gather(1, "--bootstrap", host.address, "--key", key).has(message)
 	}

@@ -96,14 +96,13 @@ func (t text) has(parts ...string) text {
 	return t
 }
 
-func (t text) lacks(parts ...string) text {
+func (t text) lacks(parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if at := strings.Index(t.is, part); at >= 0 {
 			t.Errorf("%s has %q:\n%.600s", t.what, part, t.is[max(0, at-200):])
 		}
 	}
-	return t
 }
 
 // unpacked holds a bundle's files by their names below its top, with the compressed ones expanded.

@@ -33,9 +33,11 @@ func (x *index) find(text []byte) (spans []span) {
 		if word, bit := slot(key); x.filter[word]&bit == 0 {
 			continue
 		}
+		anchor := at
 		for _, match := range x.matchers[key] {
-			if s, ok := match(text, at); ok {
-				spans = append(spans, s)
+			if s, ok := match(text, anchor); ok {
+				// Deep inside a long secret there is nothing more to hide, and each anchor there would read it all again.
+				spans, at = append(spans, s), max(at, s.end-longestValue)
 			}
 		}
 	}

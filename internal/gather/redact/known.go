@@ -101,7 +101,9 @@ var (
 	certificate = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----`)
 	})
-	opaqueLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\w[\w+/.:$-]{15,}[\w+/=]=?\r?$|^[+/][\w+/=]{40,}`) })
+	opaqueLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\w[\w+/.:$-]{15,}[\w+/=]=?\r?$|^[+/][\w+/=]{40,}`)
+	})
 )
 
 // addWithLines also records the lines that look like keys, since a log puts a prefix between them.
