@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// shortestRun is the least base64 that is worth decoding. In less, known values are found by their fragments.
-	shortestRun = 24
+	// shortestRun is the least base64 that can hold a known value.
+	shortestRun = (shortestValue*8 + 5) / 6
 	// fragmentSize is small enough that a line of wrapped base64 holds whole fragments.
 	fragmentSize = 16
 	// narrowestWrap is less than the widths at which programs wrap base64.
@@ -53,14 +53,12 @@ func holdsSecret(run []byte, inside func([]byte) []span) bool {
 		return false
 	}
 	standard := bytes.ReplaceAll(bytes.ReplaceAll(run, []byte("-"), []byte("+")), []byte("_"), []byte("/"))
-	decoded := make([]byte, len(run))
+	decoded := make([]byte, 0, 4*len(run))
 	for skip := range 4 {
-		n, _ := base64.RawStdEncoding.Decode(decoded, standard[skip:]) // At worst, one character is left over.
-		if len(inside(decoded[:n])) > 0 {
-			return true
-		}
+		decoded, _ = base64.RawStdEncoding.AppendDecode(decoded, standard[skip:]) // At worst, one character is left over.
+		decoded = append(decoded, '\n')
 	}
-	return false
+	return len(inside(decoded)) > 0
 }
 
 // withWrappedLines adds to a run the base64 that goes on from it in the lines below, each perhaps behind a log's prefix.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -117,7 +118,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var secrets = rapid.StringMatching(`[A-Z][0-9][a-zA-Z0-9 "\\/%+<&=:@é😀]{9,40}[a-z]`)
+var secrets = rapid.StringMatching(`[A-Z][0-9][a-zA-Z0-9 "\\/%+<&=:@é😀]{5,40}[a-z]`)
+
+// padding, which tells only of length, is base64's in any of its escaped forms.
+var padding = regexp.MustCompile(`(?i)=|%(25)*3d|%25(%32%35)?%33%[46]4`)
 
 // Had anything of a secret survived, two secrets in the same place would leave different texts.
 func TestNothingOfAKnownValueSurvives(t *testing.T) {
@@ -127,17 +131,22 @@ func TestNothingOfAKnownValueSurvives(t *testing.T) {
 		texts := [2]string{secret, twin}
 		for range rapid.IntRange(0, 3).Draw(t, "layers") {
 			encode := encodings[rapid.IntRange(0, len(encodings)-1).Draw(t, "encoding")]
-			before, after := rapid.StringMatching(`[a-z:]{0,3}`).Draw(t, "before"), rapid.StringMatching(`[a-z,]{0,3}`).Draw(t, "after")
+			before, after := rapid.StringMatching(`[a-z:]{0,3}`).Draw(t, "before"), rapid.StringMatching(`[,;]{0,3}`).Draw(t, "after")
 			texts = [2]string{encode(before + texts[0] + after), encode(before + texts[1] + after)}
 		}
 		r := knowing(secret, twin)
 		one, other := r.String("start "+texts[0]+" end"), r.String("start "+texts[1]+" end")
-		// The length of what was compressed may show in base64's padding.
-		unpadded := strings.NewReplacer("=", "", "%3D", "", "%3d", "", "%253D", "", "%253d", "", "%25%33%44", "", "%25%33%64", "")
-		if unpadded.Replace(one) != unpadded.Replace(other) || !strings.HasPrefix(one, "start ") || !strings.HasSuffix(one, " end") {
+		if padding.ReplaceAllString(one, "") != padding.ReplaceAllString(other, "") || !strings.HasPrefix(one, "start ") || !strings.HasSuffix(one, " end") {
 			t.Fatalf("%q gives\n%q, and its twin\n%q", texts[0], one, other)
 		}
 	})
+}
+
+func TestTheShortestValueEscapedInBase64(t *testing.T) {
+	const secret = `S3"cret!`
+	if got := knowing(secret).String(encode64(`S3\"cret!`)); got != Hidden {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestWrappedBase64(t *testing.T) {
