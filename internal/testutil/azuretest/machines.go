@@ -38,12 +38,11 @@ func (s *Server) admitMachine(r, old *resource) error {
 
 // updateMachine keeps what a client cannot know or need not repeat.
 func (s *Server) updateMachine(r, old *resource) error {
-	for _, path := range []string{customData, osDisk + ".name", osDisk + ".managedDisk.id", "properties.vmId"} {
+	for _, path := range []string{customData, osDisk + ".name", osDisk + ".deleteOption", osDisk + ".managedDisk.id", osDisk + ".managedDisk.storageAccountType", "properties.vmId"} {
 		if old.doc.has(path) {
 			r.doc.setDefault(path, old.doc.Text(path))
 		}
 	}
-	r.doc.set(dataDisks, append([]any{}, old.doc.values(dataDisks)...))
 	s.admitPrincipals(r)
 	r.references = referencesOf(r)
 	return unchanged(r, old, customData, osDisk+".name", osProfile+".adminUsername", osProfile+".linuxConfiguration.ssh.publicKeys.keyData", "properties.availabilitySet.id")

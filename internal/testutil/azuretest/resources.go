@@ -209,6 +209,7 @@ func (s *Server) split(r *resource) error {
 	}
 	for _, each := range r.withParts() {
 		each.doc["id"], each.doc["name"], each.doc["type"] = string(each.id), each.id.name(), each.kind.name
+		each.doc.setDefault("properties", Object{})
 		each.doc.remove("etag")
 		each.doc.remove("properties.provisioningState")
 		dropBackReferences(each)
