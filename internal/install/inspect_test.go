@@ -38,7 +38,7 @@ func (a subscription) expectLayouts(t *testing.T, where Where, want string) Insp
 
 // generations gives the releases that fit, and then each component's layouts, with a ! after those that differ from today's.
 func generations(inspection platform.Inspection) string {
-	text := inspection.Fits + ":"
+	words := []string{inspection.Fits + ":"}
 	for _, component := range inspection.Components {
 		var layouts []string
 		for _, layout := range component.Layouts {
@@ -47,9 +47,9 @@ func generations(inspection platform.Inspection) string {
 			}
 			layouts = append(layouts, layout.Generation)
 		}
-		text += " [" + strings.Join(layouts, " ") + "]"
+		words = append(words, fmt.Sprint(layouts))
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func byInfraID(id string) Where {

@@ -65,7 +65,7 @@ func (l *loader) checkAzureAddresses() {
 	if !network.Addr().Is4() {
 		return
 	}
-	if room, need := int(count(32-network.Bits())/2)-reserved, max(l.Masters()+extra, l.Workers()); room < need {
+	if room, need := count(32-network.Bits())/2-reserved, max(l.Masters()+extra, l.Workers()); room < need {
 		l.fail("networking.machineNetwork[0].cidr",
 			fmt.Sprintf("is halved into two subnets with %d usable addresses each, and one needs %d", max(room, 0), need), "use a larger range")
 	}

@@ -105,10 +105,10 @@ func (s *survey) answered(err error, what string) bool {
 
 // found reports whether a call could read the resource that a field names.
 func (s *survey) found(err error, field, what string) bool {
-	switch reply := account.Reply(err); {
-	case reply.Status == http.StatusNotFound:
+	switch account.Reply(err).Status {
+	case http.StatusNotFound:
 		s.fault(field, "Azure has no "+what, "correct the name, or check that your credentials are for the right subscription")
-	case reply.Status == http.StatusForbidden:
+	case http.StatusForbidden:
 		s.fault(field, "your credentials may not read the "+what, "correct the name, or give them a role there")
 	default:
 		return s.answered(err, "the "+what)
