@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"strings"
@@ -45,7 +46,7 @@ func (s *survey) adoptCredentials(ctx context.Context, f *facts) {
 		}
 		f.SubscriptionID, f.TenantID, f.Principal = s.account.SubscriptionID, s.tenant(ctx), principal{}
 	}
-	f.StorageSuffix = s.account.StorageSuffix
+	f.TenantID, f.StorageSuffix = cmp.Or(s.account.TenantID, f.TenantID), s.account.StorageSuffix
 	switch now := principalOf(s.account.Credentials); {
 	case !needsPrincipal(s.config):
 	case now != principal{}:
