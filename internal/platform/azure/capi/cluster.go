@@ -21,7 +21,7 @@ const (
 	Node         = "node"
 )
 
-// NoNATGateway, as the ID of the workers' subnet, keeps it from getting a NAT gateway. Any other ID does the same.
+// NoNATGateway is an ID that keeps the workers' subnet from getting a NAT gateway. Any other ID does the same.
 const NoNATGateway = "UNKNOWN"
 
 // ClusterSpec describes all but the machines.

@@ -65,7 +65,7 @@ func finished[T, Response any](response Response, err error) (operation[T], erro
 func await[Response any](ctx context.Context, poller *runtime.Poller[Response]) (response Response, err error) {
 	err = cloud.Poll(ctx, func(ctx context.Context) (_ bool, err error) {
 		if !poller.Done() {
-			_, err = poller.Poll(ctx)
+			_, err = poller.Poll(ctx) //nolint:bodyclose // The poller has read and closed it.
 		}
 		return poller.Done(), err
 	})

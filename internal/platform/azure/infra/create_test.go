@@ -3,6 +3,7 @@ package infra_test
 import (
 	"bytes"
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -115,7 +116,7 @@ func TestWhatFailedLateIsMended(t *testing.T) {
 		firstMaster + "properties.provisioningState":               "Succeeded",
 	})
 	for _, exchange := range f.azure.Traffic() {
-		if exchange.Method == "DELETE" && !strings.Contains(exchange.URL, "-bootstrap") {
+		if exchange.Method == http.MethodDelete && !strings.Contains(exchange.URL, "-bootstrap") {
 			t.Errorf("only the bootstrap machine may be replaced, but there was a DELETE of %s", exchange.URL)
 		}
 	}

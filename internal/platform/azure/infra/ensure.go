@@ -12,6 +12,7 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 
+	"slipway/internal/platform/azure/account"
 	"slipway/internal/platform/azure/layout"
 	"slipway/internal/platform/cloud"
 )
@@ -97,6 +98,32 @@ func add[T any](b *builder, r cloud.Resource[T]) *cloud.Made[T] {
 	}
 	return cloud.Add(b.plan, r)
 }
+
+// effect describes something that has no provisioning state, and no value that later steps need.
+type effect struct {
+	kind      cloud.Kind
+	name      string
+	in, after []*cloud.Step
+	find      func(context.Context) (bool, error)
+	// create is repeated while its error is one that passes.
+	create func(context.Context) error
+}
+
+func (e effect) resource() cloud.Resource[struct{}] {
+	return cloud.Resource[struct{}]{
+		Kind: e.kind, Name: e.name, In: e.in, After: e.after,
+		Find: func(ctx context.Context) (struct{}, bool, error) {
+			found, err := e.find(ctx)
+			return struct{}{}, found, account.Explain(err)
+		},
+		Create: func(ctx context.Context) (struct{}, error) {
+			return insist(ctx, func() (struct{}, error) { return struct{}{}, e.create(ctx) })
+		},
+	}
+}
+
+// bring puts in the plan an effect that needs the group.
+func (b *builder) bring(e effect) *cloud.Step { return add(b, e.resource()).Step }
 
 // look reads a resource once any operation that an earlier run began on it has ended.
 func (r resource[T]) look(ctx context.Context, b *builder) (*sighting[T], error) {

@@ -64,23 +64,21 @@ func (b *builder) zoneLink(needs ...*cloud.Step) *cloud.Step {
 // privateRecord does not wait for the load balancer, whose address is fixed beforehand.
 func (b *builder) privateRecord(name string, private *cloud.Step) *cloud.Step {
 	client := account.Client(b.azure, armprivatedns.NewRecordSetsClient)
-	return add(b, cloud.Resource[struct{}]{
-		Kind: kindPrivateRecord, Name: name + "." + b.domain(), In: []*cloud.Step{private},
-		Find: func(ctx context.Context) (struct{}, bool, error) {
+	return b.bring(effect{
+		kind: kindPrivateRecord, name: name + "." + b.domain(), in: []*cloud.Step{private},
+		find: func(ctx context.Context) (bool, error) {
 			record, err := client.Get(ctx, b.group.Name, b.domain(), armprivatedns.RecordTypeA, name, nil)
-			_, err = exists(err)
-			return struct{}{}, privateTargets(&record.RecordSet) == b.internalAddress(), err
+			found, err := exists(err)
+			return found && privateTargets(&record.RecordSet) == b.internalAddress(), err
 		},
-		Create: func(ctx context.Context) (struct{}, error) {
+		create: func(ctx context.Context) error {
 			record := armprivatedns.RecordSet{Properties: &armprivatedns.RecordSetProperties{
 				TTL: new(recordTTL), Metadata: b.recordMetadata(), ARecords: []*armprivatedns.ARecord{{IPv4Address: new(b.internalAddress())}},
 			}}
-			return insist(ctx, func() (struct{}, error) {
-				_, err := client.CreateOrUpdate(ctx, b.group.Name, b.domain(), armprivatedns.RecordTypeA, name, record, nil)
-				return struct{}{}, err
-			})
+			_, err := client.CreateOrUpdate(ctx, b.group.Name, b.domain(), armprivatedns.RecordTypeA, name, record, nil)
+			return err
 		},
-	}).Step
+	})
 }
 
 func (b *builder) recordMetadata() layout.Tags {
@@ -94,32 +92,30 @@ func (b *builder) publicRecord(address *cloud.Made[armnetwork.PublicIPAddress]) 
 	}
 	client, host := account.Client(b.azure, armdns.NewRecordSetsClient), "api."+b.domain()
 	public, name := *b.publicZone, b.publicZone.relative(host)
-	find := func(ctx context.Context) (struct{}, bool, error) {
+	find := func(ctx context.Context) (bool, error) {
 		record, err := client.Get(ctx, public.group, public.name, name, armdns.RecordTypeCNAME, nil)
 		found, err := exists(err)
 		if found && !metadataOf(&record.RecordSet).OwnedBy(b.names.InfraID) {
 			err = errors.New(recordTaken(&record.RecordSet, b.names.InfraID))
 		}
-		return struct{}{}, found, err
+		return found, err
 	}
-	create := func(ctx context.Context) (struct{}, error) {
+	create := func(ctx context.Context) error {
 		target := account.Value(account.Value(address.Value.Properties).DNSSettings).Fqdn
 		record := armdns.RecordSet{Properties: &armdns.RecordSetProperties{
 			TTL: new(recordTTL), Metadata: b.recordMetadata(), CnameRecord: &armdns.CnameRecord{Cname: target},
 		}}
-		return insist(ctx, func() (struct{}, error) {
-			_, err := client.CreateOrUpdate(ctx, public.group, public.name, name, armdns.RecordTypeCNAME, record,
-				&armdns.RecordSetsClientCreateOrUpdateOptions{IfNoneMatch: new("*")})
-			// The record that is in the way may be ours, from a call whose reply was lost.
-			if passes(err) {
-				if _, found, findErr := find(ctx); found {
-					return struct{}{}, findErr
-				}
+		_, err := client.CreateOrUpdate(ctx, public.group, public.name, name, armdns.RecordTypeCNAME, record,
+			&armdns.RecordSetsClientCreateOrUpdateOptions{IfNoneMatch: new("*")})
+		// The record that is in the way may be ours, from a call whose reply was lost.
+		if passes(err) {
+			if found, findErr := find(ctx); found {
+				return findErr
 			}
-			return struct{}{}, err
-		})
+		}
+		return err
 	}
-	cloud.Add(b.plan, cloud.Resource[struct{}]{Kind: kindPublicRecord, Name: host, After: []*cloud.Step{address.Step}, Find: find, Create: create})
+	cloud.Add(b.plan, effect{kind: kindPublicRecord, name: host, after: []*cloud.Step{address.Step}, find: find, create: create}.resource())
 }
 
 func metadataOf(record *armdns.RecordSet) layout.Tags {

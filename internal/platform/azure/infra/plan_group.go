@@ -26,16 +26,7 @@ func (b *builder) resourceGroup() *cloud.Step {
 	if b.supplied {
 		kind, create = kindGroupTags, b.claimGroup
 	}
-	return cloud.Add(b.plan, cloud.Resource[struct{}]{
-		Kind: kind, Name: b.group.Name,
-		Find: func(ctx context.Context) (struct{}, bool, error) {
-			ours, err := b.checkGroup(ctx)
-			return struct{}{}, ours, err
-		},
-		Create: func(ctx context.Context) (struct{}, error) {
-			return insist(ctx, func() (struct{}, error) { return struct{}{}, create(ctx) })
-		},
-	}).Step
+	return cloud.Add(b.plan, effect{kind: kind, name: b.group.Name, find: b.checkGroup, create: create}.resource()).Step
 }
 
 // checkGroup reports whether the group is the cluster's already, or else why it cannot become so.

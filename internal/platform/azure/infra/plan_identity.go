@@ -43,25 +43,22 @@ func (b *builder) roleAssignment(identity *cloud.Made[armmsi.Identity]) {
 	name := func() string {
 		return uuid.NewSHA1(uuid.MustParse(contributor), []byte(account.Value(principal()))).String()
 	}
-	add(b, cloud.Resource[struct{}]{
-		Kind: kindAssignment, Name: "Contributor for " + b.names.Identity, In: []*cloud.Step{identity.Step},
-		Find: func(ctx context.Context) (struct{}, bool, error) {
+	b.bring(effect{
+		kind: kindAssignment, name: "Contributor for " + b.names.Identity, in: []*cloud.Step{identity.Step},
+		find: func(ctx context.Context) (bool, error) {
 			_, err := client.Get(ctx, scope, name(), nil)
-			found, err := exists(err)
-			return struct{}{}, found, err
+			return exists(err)
 		},
-		Create: func(ctx context.Context) (struct{}, error) {
+		create: func(ctx context.Context) error {
 			assignment := armauthorization.RoleAssignmentCreateParameters{Properties: &armauthorization.RoleAssignmentProperties{
 				RoleDefinitionID: new("/subscriptions/" + b.SubscriptionID + "/providers/Microsoft.Authorization/roleDefinitions/" + contributor),
 				// Naming the type spares most of the wait for the directory to hear of a new principal.
 				PrincipalID: principal(), PrincipalType: new(armauthorization.PrincipalTypeServicePrincipal),
 			}}
-			return insist(ctx, func() (struct{}, error) {
-				if _, err := client.Create(ctx, scope, name(), assignment, nil); account.Reply(err).Code != "RoleAssignmentExists" {
-					return struct{}{}, err
-				}
-				return struct{}{}, nil
-			})
+			if _, err := client.Create(ctx, scope, name(), assignment, nil); account.Reply(err).Code != "RoleAssignmentExists" {
+				return err
+			}
+			return nil
 		},
 	})
 }

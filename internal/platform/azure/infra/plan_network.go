@@ -120,18 +120,16 @@ func (b *builder) networkDiffers(have armnetwork.VirtualNetwork) string {
 // sharedNetwork marks the user's network as one that the cluster uses.
 func (b *builder) sharedNetwork() *cloud.Step {
 	vnet, key := b.Network.VNet, layout.ClusterTag(b.names.InfraID)
-	return cloud.Add(b.plan, cloud.Resource[struct{}]{
-		Kind: kindNetworkTag, Name: vnet.Name, After: []*cloud.Step{b.home},
-		Find: func(ctx context.Context) (struct{}, bool, error) {
+	return cloud.Add(b.plan, effect{
+		kind: kindNetworkTag, name: vnet.Name, after: []*cloud.Step{b.home},
+		find: func(ctx context.Context) (bool, error) {
 			network, err := account.Client(b.azure, armnetwork.NewVirtualNetworksClient).Get(ctx, vnet.ResourceGroup, vnet.Name, nil)
-			return struct{}{}, layout.Tags(network.Tags).Get(key) == layout.Shared, account.Explain(err)
+			return layout.Tags(network.Tags).Get(key) == layout.Shared, err
 		},
-		Create: func(ctx context.Context) (struct{}, error) {
-			return insist(ctx, func() (struct{}, error) {
-				return struct{}{}, patchTags(ctx, b.azure, vnet.ID, armresources.TagsPatchOperationMerge, layout.Tags{key: new(layout.Shared)})
-			})
+		create: func(ctx context.Context) error {
+			return patchTags(ctx, b.azure, vnet.ID, armresources.TagsPatchOperationMerge, layout.Tags{key: new(layout.Shared)})
 		},
-	}).Step
+	}.resource()).Step
 }
 
 // rulesOf gathers a security group's rules from the subnets that name it.

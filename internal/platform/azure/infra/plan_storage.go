@@ -53,21 +53,18 @@ func (b *builder) storageAccount() storage {
 
 func (b *builder) container(name string, in storage) *cloud.Step {
 	client := account.Client(b.azure, armstorage.NewBlobContainersClient)
-	return add(b, cloud.Resource[struct{}]{
-		Kind: kindContainer, Name: name, In: []*cloud.Step{in.Step},
-		Find: func(ctx context.Context) (struct{}, bool, error) {
+	return b.bring(effect{
+		kind: kindContainer, name: name, in: []*cloud.Step{in.Step},
+		find: func(ctx context.Context) (bool, error) {
 			_, err := client.Get(ctx, b.group.Name, b.names.StorageAccount, name, nil)
-			found, err := exists(err)
-			return struct{}{}, found, err
+			return exists(err)
 		},
-		Create: func(ctx context.Context) (struct{}, error) {
+		create: func(ctx context.Context) error {
 			private := armstorage.BlobContainer{ContainerProperties: &armstorage.ContainerProperties{PublicAccess: new(armstorage.PublicAccessNone)}}
-			return insist(ctx, func() (struct{}, error) {
-				_, err := client.Create(ctx, b.group.Name, b.names.StorageAccount, name, private, nil)
-				return struct{}{}, err
-			})
+			_, err := client.Create(ctx, b.group.Name, b.names.StorageAccount, name, private, nil)
+			return err
 		},
-	}).Step
+	})
 }
 
 func blobURL(in storage, container, name string) string {
@@ -148,25 +145,25 @@ func (b *builder) diskBlob(in storage) *cloud.Step {
 	open := func(ctx context.Context) (*blockblob.Client, error) {
 		return b.blobClient(ctx, blobURL(in, layout.DiskContainer, layout.DiskBlob))
 	}
-	return add(b, cloud.Resource[struct{}]{
-		Kind: kindBlob, Name: layout.DiskBlob, In: []*cloud.Step{b.container(layout.DiskContainer, in)},
-		Find: func(ctx context.Context) (struct{}, bool, error) {
+	return b.bring(effect{
+		kind: kindBlob, name: layout.DiskBlob, in: []*cloud.Step{b.container(layout.DiskContainer, in)},
+		find: func(ctx context.Context) (bool, error) {
 			client, err := open(ctx)
 			if err != nil {
-				return struct{}{}, false, err
+				return false, err
 			}
 			failure, err := b.awaitCopy(ctx, client.BlobClient())
 			found, err := exists(err)
-			return struct{}{}, found && failure == "", err
+			return found && failure == "", err
 		},
-		Create: func(ctx context.Context) (struct{}, error) {
+		create: func(ctx context.Context) error {
 			client, err := open(ctx)
 			if err != nil {
-				return struct{}{}, err
+				return err
 			}
-			return struct{}{}, b.copyDisk(ctx, client.BlobClient())
+			return b.copyDisk(ctx, client.BlobClient())
 		},
-	}).Step
+	})
 }
 
 func (b *builder) copyDisk(ctx context.Context, client *blob.Client) error {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/dns/armdns"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/storage/armstorage"
 
 	"slipway/internal/platform"
@@ -30,7 +31,7 @@ func (Provisioner) Preflight(ctx context.Context, cluster platform.Cluster) []pr
 	if err != nil {
 		return []preflight.Check{preflight.Outcome(preflight.Platform, "credentials", "reaching the subscription", err)}
 	}
-	checkers := []func(context.Context) []preflight.Check{b.checkHome, b.checkPermissions, b.checkQuota, b.checkStorageName, b.checkRecords}
+	checkers := []func(context.Context) []preflight.Check{b.checkHome, b.checkPermissions, b.checkQuota, b.checkStorageName, b.checkAddress, b.checkRecords}
 	checks := make([][]preflight.Check, len(checkers))
 	var group sync.WaitGroup
 	for i, checker := range checkers {
@@ -42,7 +43,8 @@ func (Provisioner) Preflight(ctx context.Context, cluster platform.Cluster) []pr
 
 // unchecked is for what Azure would not tell. That stops nothing, since the cluster may well do without the answer.
 func unchecked(kind preflight.Kind, subject, purpose string, err error) []preflight.Check {
-	return []preflight.Check{{Kind: kind, Subject: subject, Purpose: purpose, Status: preflight.Unchecked, Detail: "cannot be checked: " + account.Explain(err).Error()}}
+	detail := fmt.Sprintf("cannot check the %s: %s", subject, account.Explain(err))
+	return []preflight.Check{{Kind: kind, Subject: subject, Purpose: purpose, Status: preflight.Unchecked, Detail: detail}}
 }
 
 func (b *builder) checkHome(ctx context.Context) []preflight.Check {
@@ -67,12 +69,31 @@ func (b *builder) checkStorageName(ctx context.Context) []preflight.Check {
 	}
 	reply, err := client.CheckNameAvailability(ctx, armstorage.AccountCheckNameAvailabilityParameters{Name: &name, Type: new(string(layout.StorageAccounts))}, nil)
 	if err != nil {
-		checks := unchecked(preflight.Platform, subject, purpose, err)
-		checks[0].Detail = "The name of the " + subject + " " + checks[0].Detail
-		return checks
+		return unchecked(preflight.Platform, subject, purpose, err)
 	}
 	if !account.Value(reply.NameAvailable) {
 		err = fmt.Errorf("the name of the %s is taken; start in a new directory, which gives the cluster another infra ID, or shorten the cluster's name", subject)
+	}
+	return []preflight.Check{preflight.Outcome(preflight.Platform, subject, purpose, err)}
+}
+
+// checkAddress is for an existing network, where something else may have taken the address since the manifests were made.
+func (b *builder) checkAddress(ctx context.Context) []preflight.Check {
+	const purpose = "the internal load balancer"
+	vnet, subject := b.Network.VNet, "address "+b.internalAddress()
+	if !vnet.Exists() {
+		return nil
+	}
+	_, err := account.Client(b.azure, armnetwork.NewLoadBalancersClient).Get(ctx, b.group.Name, b.Network.APIServerLB.Name, nil)
+	if err == nil {
+		return []preflight.Check{preflight.Outcome(preflight.Platform, subject, purpose, nil)}
+	}
+	reply, err := account.Client(b.azure, armnetwork.NewVirtualNetworksClient).CheckIPAddressAvailability(ctx, vnet.ResourceGroup, vnet.Name, b.internalAddress(), nil)
+	if err != nil {
+		return unchecked(preflight.Platform, subject, purpose, err)
+	}
+	if !account.Value(reply.Available) {
+		err = fmt.Errorf("the %s is in use in %s; change privateIP in cluster-api/02_azure-cluster.yaml to a free one in the masters' subnet", subject, vnet.Name)
 	}
 	return []preflight.Check{preflight.Outcome(preflight.Platform, subject, purpose, err)}
 }

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"slipway/internal/platform/azure/capi"
 	"slipway/internal/platform/azure/infra"
 	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
 	"slipway/internal/preflight"
 	"slipway/internal/testutil/azuretest"
 	"slipway/internal/testutil/cloudtest"
@@ -83,6 +85,23 @@ func TestPreflightFindsEachObstacle(t *testing.T) {
 	if changed := cloudtest.Mutations(f.azure.Faults().Take()); len(changed) > 0 {
 		t.Errorf("preflight called %s", changed)
 	}
+}
+
+func TestPreflightFindsTheInternalAddressTaken(t *testing.T) {
+	f := start(t)
+	f.azure.SeedNetwork()
+	f.configure(shared, "{}")
+	address := f.order.Documents.OfKind(cloud.InfraGroup, capi.ClusterKind)[0].Text("spec.networkSpec.apiServerLB.frontendIPs[0].privateIP")
+	f.azure.Put(azuretest.ID("net-rg", "Microsoft.Network/networkInterfaces/squatter"),
+		"properties: {ipConfigurations: [{name: first, properties: {subnet: {id: %s}, privateIPAllocationMethod: Static, privateIPAddress: %s}}]}",
+		f.id("subnets/control-subnet"), address)
+	f.expectVerdicts("is in use in shared-vnet; change privateIP")
+	f.createFails("in use")
+
+	f.edit("AzureCluster @", `"`+address+`"`, `"10.20.0.9"`)
+	f.create()
+	f.expectVerdicts()
+	f.expect(map[string]string{"A/api-int properties.aRecords.ipv4Address": "10.20.0.9"})
 }
 
 // expectListedActions checks that every permission which the server was asked for is one that the docs list.
