@@ -171,18 +171,19 @@ func TestFaultsThatOnlyAzureShows(t *testing.T) {
 func TestAzureAPIKeepsTheFreeAddressThatItGot(t *testing.T) {
 	a := newSubscription(t)
 	a.SeedNetwork()
-	take := func(name string) {
-		a.Put(azuretest.ID("net-rg", "Microsoft.Network/networkInterfaces/"+name),
-			"properties: {ipConfigurations: [{name: first, properties: {subnet: {id: %s/subnets/control-subnet}}}]}", azuretest.SharedNetwork)
-	}
-	take("first")
+	const address = "10.20.0.172"
 	s := a.site(t, inSharedVNet, sharedRange)
 	s.create(assets.Manifests)
-	s.contains(s.read(azureClusterFile), "privateIP: 10.20.0.5\n")
-	take("second")
+	a.Put(azuretest.ID("net-rg", "Microsoft.Network/networkInterfaces/taken"), `properties: {ipConfigurations: [{name: first, properties: {
+  privateIPAllocationMethod: Static, privateIPAddress: %s, subnet: {id: %s/subnets/control-subnet}}}]}`, address, azuretest.SharedNetwork)
 	s.replace(configFile, "10.20.0.0/16", "10.20.0.0/20")
 	s.create(assets.Manifests)
-	s.contains(s.read(azureClusterFile), "privateIP: 10.20.0.5\n")
+	s.contains(s.read(azureClusterFile), "privateIP: "+address+"\n")
+
+	later := a.site(t, inSharedVNet, sharedRange)
+	later.create(assets.Manifests)
+	later.contains(later.read(azureClusterFile), "privateIP: 10.20.0.")
+	later.lacks(later.read(azureClusterFile), address)
 }
 
 func TestAzureManifestsFollowTheCredentials(t *testing.T) {

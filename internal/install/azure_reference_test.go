@@ -24,6 +24,8 @@ func TestAzureManifestsEqualUpstreams(t *testing.T) {
 				`^metadata\.json:azure\.subscriptionID$`,
 			}, renames: []string{
 				"openshift/99_openshift-installer-ignition_master.yaml", partitionFile,
+				// In an existing subnet we keep the API away from the address that Azure hands out next.
+				"privateIP: 10.20.0.4", "privateIP: 10.20.0.152",
 				// Upstream halves the machine network even where the subnets exist. We write their real ranges.
 				"10.20.0.0/17\n      name: control", "10.20.0.0/24\n      name: control",
 				"10.20.128.0/17\n      id: UNKNOWN\n      name: compute", "10.20.1.0/24\n      id: UNKNOWN\n      name: compute",

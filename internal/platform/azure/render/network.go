@@ -3,6 +3,7 @@ package render
 import (
 	"context"
 	"encoding/binary"
+	"hash/crc32"
 	"net/netip"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func ipv4Ranges(texts []*string) []netip.Prefix {
 
 // freeAddress finds one for the API in the masters' subnet.
 func (s *survey) freeAddress(ctx context.Context, subnet []netip.Prefix) netip.Addr {
-	wanted := usualAddress(subnet)
+	wanted := quietAddress(subnet[0], s.config.Domain())
 	reply, err := account.Client(s.account, armnetwork.NewVirtualNetworksClient).
 		CheckIPAddressAvailability(ctx, s.azure.NetworkResourceGroupName, s.azure.VirtualNetwork, wanted.String(), nil)
 	if !s.found(err, masterSubnetField, "free addresses of "+s.azure.VirtualNetwork) || account.Value(reply.Available) {
@@ -72,7 +73,7 @@ func (s *survey) freeAddress(ctx context.Context, subnet []netip.Prefix) netip.A
 	}
 	var free []netip.Addr
 	for _, text := range values(reply.AvailableIPAddresses) {
-		if address, _ := netip.ParseAddr(text); holds(subnet, address) {
+		if address, _ := netip.ParseAddr(text); slices.ContainsFunc(subnet, func(block netip.Prefix) bool { return block.Contains(address) }) {
 			free = append(free, address)
 		}
 	}
@@ -80,19 +81,23 @@ func (s *survey) freeAddress(ctx context.Context, subnet []netip.Prefix) netip.A
 		s.fault(masterSubnetField, "has no free address for the API", "free one, or choose another subnet")
 		return wanted
 	}
-	return slices.MinFunc(free, netip.Addr.Compare)
+	return slices.MaxFunc(free, netip.Addr.Compare)
 }
 
-// usualAddress is where openshift-install puts the API: at 10.0.0.100 if it can, or else just after the four addresses that Azure keeps.
-func usualAddress(subnet []netip.Prefix) netip.Addr {
-	if usual := netip.AddrFrom4([4]byte{10, 0, 0, 100}); holds(subnet, usual) {
+// quietAddress is likely to stay free until the cluster takes it. Azure hands out a subnet's
+// addresses from the bottom, and another cluster that is prepared for it has another domain.
+func quietAddress(subnet netip.Prefix, domain string) netip.Addr {
+	half := uint32(1) << (32 - subnet.Bits()) / 2
+	// Azure keeps the last address.
+	return offset(subnet.Addr(), half+crc32.ChecksumIEEE([]byte(domain))%(max(half, 2)-1))
+}
+
+// usualAddress is where openshift-install puts the API in a new network: at 10.0.0.100 if it can, or else just after the four addresses that Azure keeps.
+func usualAddress(subnet netip.Prefix) netip.Addr {
+	if usual := netip.AddrFrom4([4]byte{10, 0, 0, 100}); subnet.Contains(usual) {
 		return usual
 	}
-	return offset(subnet[0].Addr(), 4)
-}
-
-func holds(ranges []netip.Prefix, address netip.Addr) bool {
-	return slices.ContainsFunc(ranges, func(block netip.Prefix) bool { return block.Contains(address) })
+	return offset(subnet.Addr(), 4)
 }
 
 // halve divides a new network between masters and workers.

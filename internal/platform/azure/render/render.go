@@ -54,7 +54,7 @@ func designOf(cluster platform.Cluster) (design, error) {
 	d.networkGroup = d.group
 	if azure.VirtualNetwork == "" {
 		d.addresses = halve(d.config.Networking.MachineNetwork[0].CIDR)
-		d.apiAddress = usualAddress(d.addresses.Masters)
+		d.apiAddress = usualAddress(d.addresses.Masters[0])
 	} else {
 		d.addresses, d.apiAddress, d.networkGroup.Name = known.Network.Answer, known.APIAddress.Answer, azure.NetworkResourceGroupName
 		d.names.VNet, d.names.MasterSubnet, d.names.WorkerSubnet = azure.VirtualNetwork, azure.ControlPlaneSubnet, azure.ComputeSubnet
