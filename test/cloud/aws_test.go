@@ -16,7 +16,10 @@ import (
 )
 
 func awsIn(region string) func(testing.TB) cloudtest.Cloud {
-	return func(tb testing.TB) cloudtest.Cloud { return awstest.NewIn(tb, region) }
+	return func(tb testing.TB) cloudtest.Cloud {
+		tb.Helper()
+		return awstest.NewIn(tb, region)
+	}
 }
 
 // The region has four zones, and no boot image of its own, so that one is copied.
@@ -37,7 +40,8 @@ func TestAWSMachinesCanReadTheirConfigs(t *testing.T) {
 	check(json.Unmarshal(account.UserData(u.infraID()+"-bootstrap"), &stub))
 	address := *stub.Ignition.Config.Replace.Source
 	download := func(address string) string {
-		response := must(account.Proxy().Client().Do(must(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))))
+		response, err := account.Proxy().Client().Do(must(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)))
+		check(err)
 		defer response.Body.Close()
 		return string(must(io.ReadAll(response.Body)))
 	}

@@ -61,6 +61,7 @@ func (api *clusterAPI) finishInstall() {
 }
 
 func (s *suite) keepsNeededBootstrap(t *testing.T) {
+	t.Parallel()
 	u := s.again(t)
 	u.startAPI()
 	u.run("create infrastructure")
@@ -71,6 +72,7 @@ func (s *suite) keepsNeededBootstrap(t *testing.T) {
 }
 
 func (s *suite) createsCluster(t *testing.T) {
+	t.Parallel()
 	u := s.again(t)
 	api := u.startAPI()
 	api.finishBootstrap()

@@ -13,6 +13,7 @@ import (
 
 // sparesNeighbours gives the cluster one neighbour whose domain ends like its own, and one whose names start like its own.
 func (s *suite) sparesNeighbours(t *testing.T) {
+	t.Parallel()
 	for name, shape := range map[string]cloudtest.Shape{"own network": small, "shared network": {Small: true, SharedNetwork: true}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -36,6 +37,7 @@ func (s *suite) sparesNeighbours(t *testing.T) {
 }
 
 func (s *suite) dryRuns(t *testing.T) {
+	t.Parallel()
 	u := s.again(t)
 	u.run("create ignition-configs")
 	files := u.files()
@@ -66,6 +68,7 @@ func expectDone(t *testing.T, foretold platform.Changes, verb string, done outco
 }
 
 func (s *suite) destroysLostCluster(t *testing.T) {
+	t.Parallel()
 	u := s.again(t)
 	u.run("create infrastructure")
 	u.cloud.SeedOperators("demo", u.infraID())
@@ -79,6 +82,7 @@ func (s *suite) destroysLostCluster(t *testing.T) {
 }
 
 func (s *suite) destroysUpstreamCluster(t *testing.T) {
+	t.Parallel()
 	const infraID = "demo-b2c4d"
 	u := userIn(t, s.start(t), t.TempDir())
 	u.write("metadata.json", u.cloud.SeedUpstream("demo", infraID))

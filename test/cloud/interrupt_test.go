@@ -63,6 +63,7 @@ func (u *user) stumble(words string, fault cloudtest.Fault) (seen []cloudtest.Ca
 
 // resumesAnywhere takes a cluster through its whole life with each fault.
 func (s *suite) resumesAnywhere(t *testing.T) {
+	t.Parallel()
 	for _, fault := range append(interruptions, cloudtest.LoseAfter) {
 		t.Run(string(fault), func(t *testing.T) {
 			t.Parallel()
@@ -108,6 +109,7 @@ func (s *suite) points() (points []point) {
 
 // destroysFromAnywhere needs an install for each point.
 func (s *suite) destroysFromAnywhere(t *testing.T) {
+	t.Parallel()
 	for i, p := range s.points() {
 		t.Run(fmt.Sprint(i, " ", p.fault, " ", p.call.Name), func(t *testing.T) {
 			t.Parallel()
@@ -129,6 +131,7 @@ func (s *suite) destroysFromAnywhere(t *testing.T) {
 
 // enduresAwkwardness has the cloud throttle, page, shuffle, lag and take time, all at once.
 func (s *suite) enduresAwkwardness(t *testing.T) {
+	t.Parallel()
 	const throttleEvery = 15
 	u := s.again(t)
 	u.cloud.Behave(cloudtest.Behaviour{Shuffle: 1, PageSize: 1, Lag: 300 * time.Millisecond, TimeScale: 0.005})

@@ -22,6 +22,7 @@ var spreadShapes = map[string]cloudtest.Shape{"own network": {}, "shared network
 
 // manifestsIgnoreOrder keeps a directory's identity and secrets from run to run, so that the files can be compared whole.
 func (s *suite) manifestsIgnoreOrder(t *testing.T) {
+	t.Parallel()
 	for name, shape := range spreadShapes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -57,6 +58,7 @@ func (u *user) forgetFacts() {
 
 // machinesFollowManifests goes from an install-config to machines in one command. So it also sees whether metadata.json comes first.
 func (s *suite) machinesFollowManifests(t *testing.T) {
+	t.Parallel()
 	runs := uint64(1)
 	if *exhaustive {
 		runs = shuffles

@@ -50,24 +50,17 @@ func runSuite(t *testing.T, subject subject) {
 	t.Parallel()
 	s := &suite{subject: subject}
 	s.liveOnce(t)
-	for name, test := range map[string]func(*testing.T){
-		"shuffled replies give the same manifests":     s.manifestsIgnoreOrder,
-		"machines are where their manifests say":       s.machinesFollowManifests,
-		"every call can be interrupted and resumed":    s.resumesAnywhere,
-		"destroy clears up after any interruption":     s.destroysFromAnywhere,
-		"destroy spares neighbours and what is shared": s.sparesNeighbours,
-		"dry runs foretell and change nothing":         s.dryRuns,
-		"destroy needs no install directory":           s.destroysLostCluster,
-		"destroy removes what openshift-install made":  s.destroysUpstreamCluster,
-		"an awkward cloud gives the same cluster":      s.enduresAwkwardness,
-		"create cluster goes to the end, once":         s.createsCluster,
-		"the bootstrap stays while it is needed":       s.keepsNeededBootstrap,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t)
-		})
-	}
+	t.Run("shuffled replies give the same manifests", s.manifestsIgnoreOrder)
+	t.Run("machines are where their manifests say", s.machinesFollowManifests)
+	t.Run("every call can be interrupted and resumed", s.resumesAnywhere)
+	t.Run("destroy clears up after any interruption", s.destroysFromAnywhere)
+	t.Run("destroy spares neighbours and what is shared", s.sparesNeighbours)
+	t.Run("dry runs foretell and change nothing", s.dryRuns)
+	t.Run("destroy needs no install directory", s.destroysLostCluster)
+	t.Run("destroy removes what openshift-install made", s.destroysUpstreamCluster)
+	t.Run("an awkward cloud gives the same cluster", s.enduresAwkwardness)
+	t.Run("create cluster goes to the end, once", s.createsCluster)
+	t.Run("the bootstrap stays while it is needed", s.keepsNeededBootstrap)
 }
 
 func (s *suite) liveOnce(t *testing.T) {

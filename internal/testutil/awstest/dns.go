@@ -126,11 +126,11 @@ func (c call) dnsPage(list string, items []*node, pointTo func(next *node) []*no
 
 // recordValue is all that a deletion must match.
 func recordValue(record *node) string {
-	value := record.get("TTL") + record.get("HostedZoneId") + record.get("DNSName") + record.get("EvaluateTargetHealth")
+	values := []string{record.get("TTL"), record.get("HostedZoneId"), record.get("DNSName"), record.get("EvaluateTargetHealth")}
 	for _, one := range record.list("ResourceRecords") {
-		value += " " + one.get("Value")
+		values = append(values, one.get("Value"))
 	}
-	return value
+	return strings.Join(values, " ")
 }
 
 func (c call) changeRecords() reply {

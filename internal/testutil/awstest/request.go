@@ -108,20 +108,21 @@ func (r *request) name() {
 		r.action = r.params.Get("Action")
 	case r.service == s3:
 		r.action = s3Action(r)
+	case r.service == route53 && r.segment(1) == "tags":
+		r.action = route53TagAction(r)
 	default:
-		// A path is a version, and then collections and IDs by turns.
-		route := r.method
-		for i, segment := range strings.Split(strings.Trim(r.path, "/"), "/")[1:] {
-			if i%2 == 1 {
-				segment = "*"
-			}
-			route += " " + segment
-		}
-		r.action = cmp.Or(restActions[route], route)
-		if strings.Contains(r.path, "/tags/") && r.service == route53 {
-			r.action = route53TagAction(r)
-		}
+		r.action = cmp.Or(restActions[r.route()], r.route())
 	}
+}
+
+// route puts the method in the place of the path's version, and a star in that of each ID.
+func (r *request) route() string {
+	words := strings.Split(strings.Trim(r.path, "/"), "/")
+	words[0] = r.method
+	for i := 2; i < len(words); i += 2 {
+		words[i] = "*"
+	}
+	return strings.Join(words, " ")
 }
 
 var restActions = map[string]string{
