@@ -8,7 +8,7 @@ import (
 
 // chance matches the fields whose values AWS picks, or that depend on the order in which things were made.
 var chance = regexp.MustCompile(`(?i)time(stamp)?$|date$|^LastModified$|^ETag$|token$|^CallerReference$|^(Role|User|InstanceProfile|AccessKey|Version|request)?Id$|^ResponseMetadata$|` +
-	`ip(Address)?(esSet)?$|(private|public|^)DnsName$|^macAddress$|^availableIpAddressCount$|^ResourceRecordSetCount$|^DelegationSet$|^Size$|^Checksum`)
+	`^(private|public)?ip(Address)?(esSet)?$|(private|public|^)DnsName$|^macAddress$|^availableIpAddressCount$|^ResourceRecordSetCount$|^DelegationSet$|(?-i:^Size$)|^Checksum`)
 
 // Inventory describes all that the account has in its region and in the global services, straight from moto.
 func (a *Account) Inventory() (lines []string) {

@@ -82,12 +82,16 @@ func (c call) tag(id string, k *kind) {
 	}
 }
 
-// describeInstances shows no network for an instance that has ended.
+// describeInstances shows an instance's groups as its first interface's, and no network once it has ended.
 func (c call) describeInstances() reply {
 	result := c.forward()
 	for _, reservation := range result.doc.list(instances.list) {
+		instance := reservation.find("instancesSet").find("item")
+		instance.drop("groupSet")
 		if instances.gone(reservation) {
-			reservation.find("instancesSet").find("item").drop("subnetId", "vpcId", "privateIpAddress", "ipAddress", "networkInterfaceSet", "groupSet")
+			instance.drop("subnetId", "vpcId", "privateIpAddress", "ipAddress", "networkInterfaceSet")
+		} else {
+			instance.kids = append(instance.kids, branch("groupSet", instance.list("groupSet")...))
 		}
 	}
 	return result
