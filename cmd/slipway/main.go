@@ -3,10 +3,13 @@ package main
 
 import (
 	"os"
+	"runtime"
 
+	"slipway/cmd/slipway/headroom"
 	"slipway/internal/cli"
 )
 
 func main() {
+	runtime.KeepAlive(headroom.Reserve)
 	os.Exit(cli.Main())
 }
