@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	kjson "sigs.k8s.io/json"
@@ -15,11 +16,29 @@ import (
 // are case-sensitive and unknown fields are ignored. Each value that does not
 // fit is a finding.
 func (o *Object) Decode(into any) diag.List {
-	if kjson.UnmarshalCaseSensitivePreserveInts(o.JSON, into) == nil {
+	return o.decode(o.JSON, into, o.whole(), "")
+}
+
+// DecodeAt is Decode for what lies under some keys, one inside the other, and also returns
+// that as Value does. Where the object has nothing there, it leaves into alone.
+func (o *Object) DecodeAt(into any, names ...string) (any, diag.List) {
+	branch, found := FieldAt(o.Node, names...)
+	if !found {
+		return nil, nil
+	}
+	value := Value(branch.Value)
+	return value, o.decode(encode(value), into, branch, strings.Join(names, "."))
+}
+
+func (o *Object) whole() Field { return Field{Key: o.Node, Value: o.Node} }
+
+// decode reads data, which is the JSON of the branch at path.
+func (o *Object) decode(data []byte, into any, branch Field, path string) diag.List {
+	if kjson.UnmarshalCaseSensitivePreserveInts(data, into) == nil {
 		return nil
 	}
 	search := misfitSearch{file: o.Position.File, target: reflect.TypeOf(into).Elem()}
-	findings := search.within(Field{Key: o.Node, Value: o.Node}, "", func(value any) any { return value })
+	findings := search.within(branch, path, func(value any) any { return value })
 	if len(findings) == 0 {
 		return diag.List{o.Error("", "is not a valid "+o.Kind, "")}
 	}

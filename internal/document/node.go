@@ -56,6 +56,27 @@ func Fields(node *yaml.Node) []Field {
 	return fields
 }
 
+// FieldAt returns the entry under some keys, one inside the other. With none, the node stands for both key and value.
+func FieldAt(node *yaml.Node, names ...string) (at Field, found bool) {
+	at = Field{Key: node, Value: node}
+	for _, name := range names {
+		mapping := Resolve(at.Value)
+		if mapping.Kind != yaml.MappingNode {
+			return Field{}, false
+		}
+		at = Field{}
+		eachField(mapping, func(field Field) {
+			if field.Name == name {
+				at = field
+			}
+		})
+		if at.Value == nil {
+			return Field{}, false
+		}
+	}
+	return at, true
+}
+
 // eachField visits entries weakest first. In Kubernetes' reader a merge
 // overrides the keys above it, and the first of several merged mappings wins.
 func eachField(mapping *yaml.Node, visit func(Field)) {
@@ -91,6 +112,9 @@ func keyName(key *yaml.Node) string {
 		return ""
 	}
 	value, _ := scalar(key)
+	if name, isText := value.(string); isText {
+		return name
+	}
 	return fmt.Sprint(value)
 }
 

@@ -2,6 +2,7 @@ package document
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -97,11 +98,11 @@ func listItems(node *yaml.Node) (items []*yaml.Node, itemsAre itemType, isList b
 
 // read fills in the object's JSON and identity from its node.
 func (o *Object) read(implied itemType) diag.List {
-	value := Value(o.Node)
-	if fields, ok := value.(map[string]any); ok && implied.kind != "" && fields["apiVersion"] == nil && fields["kind"] == nil {
+	fields, _ := Value(o.Node).(map[string]any)
+	if implied.kind != "" && fields["apiVersion"] == nil && fields["kind"] == nil {
 		fields["apiVersion"], fields["kind"] = implied.apiVersion, implied.kind
 	}
-	o.JSON = encode(value)
+	o.JSON = encode(fields)
 	var header struct {
 		APIVersion string `json:"apiVersion"`
 		Kind       string `json:"kind"`
@@ -110,7 +111,9 @@ func (o *Object) read(implied itemType) diag.List {
 			Namespace string `json:"namespace"`
 		} `json:"metadata"`
 	}
-	findings := o.Decode(&header)
+	// The rest may be megabytes.
+	maps.DeleteFunc(fields, func(name string, _ any) bool { return name != "apiVersion" && name != "kind" && name != "metadata" })
+	findings := o.decode(encode(fields), &header, o.whole(), "")
 	if len(findings) > 0 {
 		return findings
 	}

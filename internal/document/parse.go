@@ -20,6 +20,9 @@ const (
 	MaxSize = 16 << 20
 	// MaxDepth is how deeply lists and mappings may nest.
 	MaxDepth = 200
+	// MaxSeparators is the most line breaks and commas. It stands in for a limit on
+	// values, which take hundreds of bytes each and which the library cannot count.
+	MaxSeparators = 2_000_000
 )
 
 var errTooDeep = fmt.Errorf("nests more than %d levels deep", MaxDepth)
@@ -28,9 +31,8 @@ var errTooDeep = fmt.Errorf("nests more than %d levels deep", MaxDepth)
 // comments. It returns either documents or findings: those it returns have
 // unique keys and bounded aliases, and are safe to pass to Fields and Value.
 func ParseNodes(file string, data []byte) ([]*yaml.Node, diag.List) {
-	if len(data) > MaxSize {
-		return nil, diag.List{errorAt(diag.Position{File: file}, "",
-			fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20), "split it into smaller files")}
+	if problem := oversize(data); problem != "" {
+		return nil, diag.List{errorAt(diag.Position{File: file}, "", problem, "split it into smaller files")}
 	}
 	data = PortableJSON(data)
 	documents, err := load(data)
@@ -41,6 +43,17 @@ func ParseNodes(file string, data []byte) ([]*yaml.Node, diag.List) {
 		return nil, findings
 	}
 	return documents, nil
+}
+
+func oversize(data []byte) (problem string) {
+	switch {
+	case len(data) > MaxSize:
+		return fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20)
+	case bytes.Count(data, []byte("\n"))+bytes.Count(data, []byte(",")) > MaxSeparators:
+		return fmt.Sprintf("has more than the limit of %d million lines and commas", MaxSeparators/1_000_000)
+	default:
+		return ""
+	}
 }
 
 func load(data []byte) ([]*yaml.Node, error) {

@@ -71,6 +71,7 @@ func TestFindings(t *testing.T) {
 		{"depth", nest(nest("")), "nests more than 200 levels deep"},
 		{"depth by alias", "a: &a " + nest("") + "\nb: " + nest("*a"), "f.yaml:2:154: nests more than 200 levels deep"},
 		{"size", strings.Repeat("#", MaxSize+1), "f.yaml: is larger than the limit of 16 MiB"},
+		{"separators", "a: [" + strings.Repeat("1,", MaxSeparators+1) + "]", "f.yaml: has more than the limit of 2 million lines and commas"},
 		{"not an object", "SECRET\n", "f.yaml:1:1: is text, not a Kubernetes object"},
 		{"no kind", "apiVersion: v1\nKind: A\nmetadata: {name: a}\n", "f.yaml:1:1: kind: is missing"},
 		{"no name", "apiVersion: v1\nkind: A\nmetadata: {}\n", "f.yaml:3:1: metadata.name: is missing"},

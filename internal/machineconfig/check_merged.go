@@ -16,19 +16,37 @@ import (
 )
 
 // check finds what is wrong with a pool's configs only once they are merged.
-func (r Rendering) check() diag.List {
-	// Ignition takes quadratic time to find a path below a symbolic link; checkParents does not.
+// settled, if not nil, picks the files and units that need no check of their own.
+func (r Rendering) check(settled func(list, key string) bool) diag.List {
+	files, units := r.Ignition.Storage.Files, r.Ignition.Systemd.Units
+	if settled != nil {
+		files = slices.DeleteFunc(slices.Clone(files), func(file types.File) bool { return settled(filesList, file.Path) })
+		units = slices.DeleteFunc(slices.Clone(units), func(unit types.Unit) bool { return settled(unitsList, unit.Name) })
+	}
 	judged := r.Ignition
+	judged.Storage.Files, judged.Systemd.Units = withoutData(files), units
+	// Ignition takes quadratic time to find a path below a symbolic link; checkParents does not.
 	judged.Storage.Links = slices.DeleteFunc(slices.Clone(judged.Storage.Links), func(link types.Link) bool { return !valueOf(link.Hard) })
 	findings := r.traceAll(judged, validate.ValidateWithContext(judged, nil))
 	if len(findings) == 0 {
 		// This part alone, which finds a link in the place of a unit, is quick.
 		findings = r.traceAll(r.Ignition, r.Ignition.Validate(vpath.ContextPath{}))
 	}
-	for _, file := range r.Ignition.Storage.Files {
+	for _, file := range files {
 		findings = append(findings, r.checkOverride(file)...)
 	}
 	return slices.Concat(findings, r.checkParents(), r.checkExtensions())
+}
+
+// withoutData empties the files' data: URLs, which Ignition would decode although we have checks of our own for them.
+func withoutData(files []types.File) []types.File {
+	files = slices.Clone(files)
+	for i, file := range files {
+		if strings.HasPrefix(valueOf(file.Contents.Source), "data:") {
+			files[i].Contents.Source = new("data:,")
+		}
+	}
+	return files
 }
 
 func (r Rendering) traceAll(config types.Config, faults report.Report) diag.List {

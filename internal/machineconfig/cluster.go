@@ -103,14 +103,25 @@ func (c Cluster) PoolNames() []string {
 	return names
 }
 
-// Render is RenderPool, except that a pool may select nothing: the base
-// configs that a real cluster adds are not among any documents.
+// Render is RenderPool, without the object's JSON and name. A pool may select
+// nothing: the base configs that a real cluster adds are not among any documents.
+// Faults in what a custom pool inherits unchanged are left to the workers' pool to report.
 func (c Cluster) Render(pool *mcfgv1.MachineConfigPool) (Rendering, diag.List) {
-	rendering, findings := RenderPool(pool, c.Configs)
-	if len(rendering.Sources) == 0 {
-		return rendering, nil
+	r := mergePool(pool, c.Configs)
+	if pool.Name == Worker || countWorkers(r.Sources) < countWorkers(c.Configs) {
+		return r, r.check(nil)
 	}
-	return rendering, findings
+	// The workers' configs merge first, so where one has the last word, no other has any.
+	return r, r.check(func(list, key string) bool { return r.lastSupplier(list, key).Role() == Worker })
+}
+
+func countWorkers(configs []Config) (count int) {
+	for i := range configs {
+		if configs[i].Role() == Worker {
+			count++
+		}
+	}
+	return count
 }
 
 // settings returns those of the tunings that select a pool, by kind and name.

@@ -144,9 +144,7 @@ func CompareClusters(older, newer Cluster) []PoolUpdate {
 	var updates []PoolUpdate
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(older.PoolNames(), newer.PoolNames()...)))) {
 		oldPool, newPool := cmp.Or(older.Pool(name), older.Pool(Worker)), cmp.Or(newer.Pool(name), newer.Pool(Worker))
-		before, _ := older.Render(oldPool)
-		after, _ := newer.Render(newPool)
-
+		before, after := mergePool(oldPool, older.Configs), mergePool(newPool, newer.Configs)
 		update := Compare(before.Config, after.Config, newer.Policy)
 		compareItems(&update, "", older.settings(oldPool), newer.settings(newPool), func(string) Effect { return reboot })
 		if len(update.Differences) > 0 {

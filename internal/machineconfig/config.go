@@ -8,10 +8,10 @@ import (
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
+	"slipway/internal/parallel"
 )
 
 // Kind is the kind of a MachineConfig, in the group mcfgv1.GroupName.
@@ -43,29 +43,41 @@ func New(name, role string, ignition types.Config) Config {
 }
 
 func fromIgnition(ignition types.Config) Config {
+	config := withoutJSON(ignition)
+	config.writeJSON()
+	return config
+}
+
+// withoutJSON leaves Object.Spec.Config empty.
+func withoutJSON(ignition types.Config) Config {
 	ignition.Ignition.Version = types.MaxVersion.String()
-	object := &mcfgv1.MachineConfig{
-		TypeMeta: metav1.TypeMeta{APIVersion: mcfgv1.GroupVersion.String(), Kind: Kind},
-		Spec:     mcfgv1.MachineConfigSpec{Config: runtime.RawExtension{Raw: marshal(compact(ignition))}},
-	}
+	object := &mcfgv1.MachineConfig{TypeMeta: metav1.TypeMeta{APIVersion: mcfgv1.GroupVersion.String(), Kind: Kind}}
 	return Config{Object: object, Ignition: ignition, written: ignition}
 }
+
+func (c Config) writeJSON() { c.Object.Spec.Config.Raw = marshal(compact(c.Ignition)) }
 
 // Parse reads and checks the MachineConfigs among some documents. Those with
 // errors are reported and left out.
 func Parse(documents document.Set) ([]Config, diag.List) {
+	type parsed struct {
+		Config
+		findings diag.List
+	}
+	all := parallel.Map(documents.OfKind(mcfgv1.GroupName, Kind), func(source *document.Object) (p parsed) {
+		p.Config = Config{Object: new(mcfgv1.MachineConfig), Document: source}
+		if p.findings = source.Decode(p.Object); len(p.findings) == 0 {
+			p.findings = p.load()
+		}
+		return p
+	})
 	var configs []Config
 	var findings diag.List
-	for _, source := range documents.OfKind(mcfgv1.GroupName, Kind) {
-		config := Config{Object: new(mcfgv1.MachineConfig), Document: source}
-		found := source.Decode(config.Object)
-		if len(found) == 0 {
-			found = config.load()
+	for _, p := range all {
+		if p.findings.Err() == nil {
+			configs = append(configs, p.Config)
 		}
-		if found.Err() == nil {
-			configs = append(configs, config)
-		}
-		findings = append(findings, found...)
+		findings = append(findings, p.findings...)
 	}
 	return configs, findings
 }

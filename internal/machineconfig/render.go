@@ -23,20 +23,27 @@ type Rendering struct {
 // RenderPool merges the configs that a pool selects into the one that its nodes get,
 // rendered-<pool>-<hash>. The hash depends on the merged content alone, not on the configs' names or order in the list.
 func RenderPool(pool *mcfgv1.MachineConfigPool, configs []Config) (Rendering, diag.List) {
-	sources := Select(pool, configs)
-	slices.SortStableFunc(sources, mergeOrder)
-	r := Rendering{Config: fromIgnition(mergeIgnition(sources)), Sources: sources, suppliers: indexSuppliers(sources)}
-	mergeOperatingSystem(&r.Object.Spec, sources)
+	r := mergePool(pool, configs)
+	r.writeJSON()
 	digest := sha256.Sum256(marshal(r.Object.Spec))
 	r.Object.Name = fmt.Sprintf("rendered-%s-%x", pool.Name, digest[:16])
 
-	if len(sources) == 0 {
+	if len(r.Sources) == 0 {
 		return r, diag.List{{
 			Position: diag.Position{File: "MachineConfigPool " + pool.Name}, Severity: diag.Error,
 			Field: "spec.machineConfigSelector", Problem: "selects no MachineConfig", Fix: "select the roles worker and " + pool.Name,
 		}}
 	}
-	return r, r.check()
+	return r, r.check(nil)
+}
+
+// mergePool leaves out what only a cluster needs, and takes the longest: the object's JSON and its name.
+func mergePool(pool *mcfgv1.MachineConfigPool, configs []Config) Rendering {
+	sources := Select(pool, configs)
+	slices.SortStableFunc(sources, mergeOrder)
+	r := Rendering{Config: withoutJSON(mergeIgnition(sources)), Sources: sources, suppliers: indexSuppliers(sources)}
+	mergeOperatingSystem(&r.Object.Spec, sources)
+	return r
 }
 
 // mergeOrder puts the workers' configs first, so that a custom pool's override them.

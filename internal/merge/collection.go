@@ -107,17 +107,11 @@ func shared(c, other collection) []string {
 
 // At returns the node that a path of mapping keys leads to, or nil.
 func At(node *yaml.Node, path ...string) *yaml.Node {
-	for _, name := range path {
-		if node == nil {
-			break
-		}
-		fields := document.Fields(node)
-		node = nil
-		if i := slices.IndexFunc(fields, func(f document.Field) bool { return f.Name == name }); i >= 0 {
-			node = fields[i].Value
-		}
+	if node == nil {
+		return nil
 	}
-	return node
+	field, _ := document.FieldAt(node, path...)
+	return field.Value
 }
 
 // textAt returns a mapping's field if it is text, and otherwise nothing.

@@ -16,10 +16,11 @@ import (
 )
 
 // Checker judges single objects for one target. It loads a kind's schema when the first such object turns up.
+// Its methods may be called concurrently.
 type Checker struct {
-	target  schema.Target
-	kinds   map[runtimeschema.GroupVersionKind]kind
-	schemas map[reflect.Type]*schema.Schema
+	target   schema.Target
+	kindOf   func(runtimeschema.GroupVersionKind) kind
+	schemaOf func(reflect.Type) *schema.Schema
 }
 
 // kind is how to treat the objects of one kind and API version.
@@ -32,17 +33,14 @@ type kind struct {
 
 // NewChecker returns a Checker that has loaded nothing yet.
 func NewChecker(target schema.Target) *Checker {
-	return &Checker{target: target, kinds: map[runtimeschema.GroupVersionKind]kind{}, schemas: map[reflect.Type]*schema.Schema{}}
+	c := &Checker{target: target, schemaOf: memoize(schema.FromType)}
+	c.kindOf = memoize(c.load)
+	return c
 }
 
 // Check returns what is wrong with an object by itself, and whether its kind is known.
 func (c *Checker) Check(object *document.Object) (findings diag.List, known bool) {
-	name := runtimeschema.FromAPIVersionAndKind(object.APIVersion, object.Kind)
-	k, loaded := c.kinds[name]
-	if !loaded {
-		k = c.load(name)
-		c.kinds[name] = k
-	}
+	k := c.kindOf(runtimeschema.FromAPIVersionAndKind(object.APIVersion, object.Kind))
 	if note := k.note; note.Problem != "" {
 		note.Position = object.Locate(note.Field)
 		findings = append(findings, note)

@@ -22,6 +22,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
@@ -37,8 +38,8 @@ type customKind struct {
 	structural   *structuralschema.Structural
 	values       validation.SchemaValidator
 	rules        *cel.Validator
-	// roots holds the schema for the target, and for any other that an unknown field was looked up in.
-	roots map[schema.Target]*schema.Schema
+	// rootFor gives the schema in any target that serves the resource, in which to look up an unknown field.
+	rootFor func(schema.Target) *schema.Schema
 	// complete also has the fields of the free-form parts, from which a key may have slipped out.
 	complete func() *schema.Schema
 }
@@ -47,7 +48,8 @@ type customKind struct {
 func newCustomKind(resource schema.Resource, target schema.Target) *customKind {
 	definition := resource.Definition(target)
 	root := schema.Root(definition)
-	k := &customKind{resource: resource, target: target, roots: map[schema.Target]*schema.Schema{target: root}}
+	k := &customKind{resource: resource, target: target}
+	k.rootFor = memoize(func(target schema.Target) *schema.Schema { return schema.Root(resource.Definition(target)) })
 	k.complete = sync.OnceValue(func() *schema.Schema { return typed.Complete(resource, target) })
 	if subresources := definition.Spec.Versions[0].Subresources; subresources != nil {
 		k.subresources = *subresources
@@ -63,8 +65,9 @@ func newCustomKind(resource schema.Resource, target schema.Target) *customKind {
 	utilruntime.Must(err)
 	k.structural, err = structuralschema.NewStructural(&internal)
 	utilruntime.Must(err)
-	k.values, _, err = validation.NewSchemaValidator(&internal)
+	_, openAPI, err := validation.NewSchemaValidator(&internal)
 	utilruntime.Must(err)
+	k.values = validation.NewRatchetingSchemaValidator(openAPI, nil, "", strfmt.Default, untilEnough)
 	k.rules = cel.NewValidator(k.structural, true, celconfig.PerCallLimit)
 	return k
 }
@@ -143,7 +146,7 @@ func (k *customKind) unknownFields(object *document.Object) diag.List {
 	content := contentOf(object)
 	delete(content, "metadata") // It has a check of its own.
 	var findings diag.List
-	for _, unknown := range schema.UnknownFields(k.roots[k.target], content, "") {
+	for _, unknown := range schema.UnknownFields(k.rootFor(k.target), content, "") {
 		finding := object.Error(unknown.Path(), unknownField, unknown.Fix(k.complete(), ""))
 		if other, found := k.firstWith(unknown, schema.Targets(k.target.Release)); found {
 			finding = object.Warning(unknown.Path(), "is not in the feature set "+k.target.FeatureSetName()+", so the cluster would drop it",
@@ -159,13 +162,7 @@ func (k *customKind) unknownFields(object *document.Object) diag.List {
 
 func (k *customKind) firstWith(unknown schema.UnknownField, targets []schema.Target) (schema.Target, bool) {
 	for _, target := range targets {
-		if !k.resource.ServedBy(target) {
-			continue
-		}
-		if k.roots[target] == nil {
-			k.roots[target] = schema.Root(k.resource.Definition(target))
-		}
-		if unknown.In(k.roots[target], "") {
+		if k.resource.ServedBy(target) && unknown.In(k.rootFor(target), "") {
 			return target, true
 		}
 	}

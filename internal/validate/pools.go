@@ -45,9 +45,10 @@ func (c *Checker) checkPools(documents document.Set, opts Options) diag.List {
 			})
 		}
 	}
+	names := cluster.PoolNames()
 	for _, config := range cluster.Configs {
 		if !selected[config.Document] {
-			findings = append(findings, unselected(config, cluster.PoolNames()))
+			findings = append(findings, unselected(config, names))
 		}
 	}
 	return append(findings, c.checkTuning(cluster, opts.Config != nil)...)

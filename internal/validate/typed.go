@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"slipway/internal/diag"
@@ -27,29 +26,12 @@ type part struct {
 
 // decodeStrictly returns a pointer to the part's Go value, the values that do not fit it, and the keys that it lacks.
 func (c *Checker) decodeStrictly(object *document.Object, p part) (value any, misfits diag.List, unknown []schema.UnknownField) {
-	// Decoding the whole object into structs that hold only the part keeps the findings' paths whole.
-	wrapper := p.goType
-	for _, name := range slices.Backward(p.path) {
-		wrapper = reflect.StructOf([]reflect.StructField{{Name: "Part", Type: wrapper, Tag: reflect.StructTag(`json:"` + name + `"`)}})
-	}
-	decoded := reflect.New(wrapper)
-	misfits = object.Decode(decoded.Interface())
-	inner := decoded.Elem()
-	for range p.path {
-		inner = inner.Field(0)
-	}
-	tree, _, _ := unstructured.NestedFieldNoCopy(contentOf(object), p.path...)
-	return inner.Addr().Interface(), misfits, schema.UnknownFields(c.schemaOf(p.goType), tree, p.field())
+	value = reflect.New(p.goType).Interface()
+	tree, misfits := object.DecodeAt(value, p.path...)
+	return value, misfits, schema.UnknownFields(c.schemaOf(p.goType), tree, p.field())
 }
 
 func (p part) field() string { return strings.Join(p.path, ".") }
-
-func (c *Checker) schemaOf(t reflect.Type) *schema.Schema {
-	if c.schemas[t] == nil {
-		c.schemas[t] = schema.FromType(t)
-	}
-	return c.schemas[t]
-}
 
 // checkPart reports every misfit and unknown key as an error.
 func (c *Checker) checkPart(object *document.Object, p part) (value any, findings diag.List) {
@@ -111,8 +93,7 @@ func (c *Checker) checkProviderSpec(object *document.Object) diag.List {
 	if !holdsOne {
 		return nil
 	}
-	provider, _, _ := unstructured.NestedString(contentOf(object), append(slices.Clone(path), "kind")...)
-	t, known := typed.ProviderSpecs[provider]
+	t, known := typed.ProviderSpecs[object.Text(strings.Join(path, ".")+".kind")]
 	if !known {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
+	"slipway/internal/parallel"
 	"slipway/internal/schema"
 )
 
@@ -37,12 +38,19 @@ func Documents(documents document.Set, opts Options) Result {
 	checker := NewChecker(opts.Target)
 	result := Result{Objects: len(documents), Unknown: map[string]int{}}
 	edited := slices.DeleteFunc(slices.Clone(documents), func(o *document.Object) bool { return opts.Generated[o.Position.File] })
-	for _, object := range edited {
+	type verdict struct {
+		findings diag.List
+		known    bool
+	}
+	verdicts := parallel.Map(edited, func(object *document.Object) verdict {
 		findings, known := checker.Check(object)
-		if !known {
-			result.Unknown[object.Kind]++
+		return verdict{slices.Concat(findings, checkSize(object)), known}
+	})
+	for i, verdict := range verdicts {
+		if !verdict.known {
+			result.Unknown[edited[i].Kind]++
 		}
-		result.Findings = append(result.Findings, slices.Concat(findings, checkSize(object))...)
+		result.Findings = append(result.Findings, verdict.findings...)
 	}
 	if len(edited) > 0 {
 		result.Findings = append(result.Findings, hiddenDuplicates(documents)...)

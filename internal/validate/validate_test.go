@@ -278,3 +278,34 @@ func TestReportHidesTheValueOfARepeatedKey(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestManyErrorsInOneListHideNoneElsewhere(t *testing.T) {
+	list := strings.Repeat("a, ", 500) + strings.Repeat("1, ", 500)
+	findings := check(t, object(configV1, "Image", "cluster", "spec: {externalRegistryHostnames: ["+list+"]}")+
+		object(configV1, "Image", "other", "spec: {externalRegistryHostnames: ["+strings.Repeat("a, ", 500)+"1]}"), validate.Options{}).Findings
+	if len(findings) != schema.MaxFindings+1 {
+		t.Fatalf("got %d findings", len(findings))
+	}
+	for i, want := range map[int]string{0: "[500]", schema.MaxFindings - 1: "[599]", schema.MaxFindings: "[500]"} {
+		if !strings.HasSuffix(findings[i].Field, want) {
+			t.Errorf("finding %d is about %s, want %s", i, findings[i].Field, want)
+		}
+	}
+}
+
+func TestCustomPoolsInheritFaultsAndAddTheirOwn(t *testing.T) {
+	files := func(list string) string {
+		return "config: {ignition: {version: 3.2.0}, storage: {files: [" + list + "]}}"
+	}
+	const whole, noSource = "{path: /etc/a, contents: {source: 'data:,a'}}", "error spec.config.storage.files[0].overwrite: overwrite must be false"
+	workers := machineConfig("w", "worker", files(whole))
+	run(t, map[string]scenario{
+		"inherited, and said once": finds(pool(infraConfigs)+machineConfig("w", "worker", files("{path: /etc/a}")), noSource),
+		"its own":                  finds(pool(infraConfigs)+workers+machineConfig("i", "infra", files("{path: /etc/b}")), noSource),
+		"completed by the workers": finds(pool(infraConfigs) + workers + machineConfig("i", "infra", files("{path: /etc/a}"))),
+		"below an inherited file": finds(pool(infraConfigs)+workers+machineConfig("i", "infra", files("{path: /etc/a/b, contents: {source: 'data:,'}}")),
+			"error spec.config.storage.files[0].path: is below /etc/a"),
+		"some of the workers' only": finds(pool("machineConfigSelector: {matchLabels: {machineconfiguration.openshift.io/role: worker, tier: b}}")+
+			workers+machineConfig("x", "worker, tier: b", files("{path: /etc/a}")), noSource),
+	})
+}

@@ -129,8 +129,8 @@ func (p *Plan) currentManifests() ([]*manifest, error) {
 			return nil, err
 		}
 		if found != nil {
-			manifests = append(manifests, p.parse(path, found.data))
+			manifests = append(manifests, &manifest{path: path, data: found.data})
 		}
 	}
-	return manifests, nil
+	return p.parseAll(manifests), nil
 }

@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/merge"
+	"slipway/internal/parallel"
 )
 
 // File is a newly generated file.
@@ -46,8 +48,9 @@ type Plan struct {
 	// bases are the origin's, or none in a fresh start.
 	bases bases
 	// read holds the files as they were found; nil stands for no file.
-	read   map[string]*content
-	parsed map[parseKey]*manifest
+	read map[string]*content
+	// parsed holds each content that a path has had.
+	parsed map[string][]*manifest
 	listed *listing
 
 	archive   string
@@ -79,7 +82,7 @@ type change struct {
 func newPlan(store store, origin stored, onConflict merge.Resolution) *Plan {
 	return &Plan{
 		store: store, origin: origin, onConflict: onConflict, bases: origin.bases,
-		read: map[string]*content{}, parsed: map[parseKey]*manifest{}, files: map[string]*outcome{},
+		read: map[string]*content{}, parsed: map[string][]*manifest{}, files: map[string]*outcome{},
 	}
 }
 
@@ -179,15 +182,25 @@ func (p *Plan) nextBases() bases {
 	return next
 }
 
-type parseKey struct{ path, data string }
-
 // parse reads a manifest, once for each content that its path has.
 func (p *Plan) parse(path string, data []byte) *manifest {
-	if known := p.parsed[parseKey{path, string(data)}]; known != nil {
-		return known
+	return p.parseAll([]*manifest{{path: path, data: data}})[0]
+}
+
+// parseAll is parse for many files, side by side. They come with their paths and data alone.
+func (p *Plan) parseAll(files []*manifest) []*manifest {
+	files = parallel.Map(files, func(file *manifest) *manifest {
+		sameData := func(known *manifest) bool { return bytes.Equal(known.data, file.data) }
+		if i := slices.IndexFunc(p.parsed[file.path], sameData); i >= 0 {
+			return p.parsed[file.path][i]
+		}
+		file.objects, file.findings = document.Parse(file.path, file.data)
+		return file
+	})
+	for _, file := range files {
+		if !slices.Contains(p.parsed[file.path], file) {
+			p.parsed[file.path] = append(p.parsed[file.path], file)
+		}
 	}
-	parsed := &manifest{path: path, data: data}
-	parsed.objects, parsed.findings = document.Parse(path, data)
-	p.parsed[parseKey{path, string(data)}] = parsed
-	return parsed
+	return files
 }
