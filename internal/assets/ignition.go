@@ -39,8 +39,8 @@ func (in Input) bootstrapIgnition(_ context.Context, share platform.Bootstrap, e
 	for _, file := range effective.Files {
 		dir, _, _ := strings.Cut(file.Path, "/")
 		if path := bootstrap.AssetDir + file.Path; (dir == "manifests" || dir == "openshift") && len(file.Objects) > 0 && !shipped[path] {
-			// The release reads JSON manifests as YAML.
-			config.Storage.Files = append(config.Storage.Files, bootstrap.File(path, 0o644, document.PortableJSON(file.Data)))
+			// The release reads every manifest, even JSON, with Kubernetes' YAML reader.
+			config.Storage.Files = append(config.Storage.Files, bootstrap.File(path, 0o644, document.Portable(file.Data)))
 		}
 	}
 	data, err := bootstrap.Marshal(config)

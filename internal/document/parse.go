@@ -34,7 +34,7 @@ func ParseNodes(file string, data []byte) ([]*yaml.Node, diag.List) {
 	if problem := oversize(data); problem != "" {
 		return nil, diag.List{errorAt(diag.Position{File: file}, "", problem, "split it into smaller files")}
 	}
-	data = PortableJSON(data)
+	data = Portable(data)
 	documents, err := load(data)
 	if err != nil {
 		return nil, diag.List{syntaxError(file, data, err)}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"pgregory.net/rapid"
 	kyaml "sigs.k8s.io/yaml"
 
@@ -42,6 +44,25 @@ func TestSavedFormsReadTheSame(t *testing.T) {
 	} {
 		if got := string(parseOne(t, text).JSON); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestKubernetesReadsEveryDocumentOfAPortableFile(t *testing.T) {
+	two := "\ufeff" + header + "---\n" + header
+	wide, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(two)))
+	count := func(data []byte) (objects int) {
+		for decoder := utilyaml.NewYAMLToJSONDecoder(bytes.NewReader(data)); decoder.Decode(new(map[string]any)) == nil; {
+			objects++
+		}
+		return objects
+	}
+	for name, c := range map[string]struct {
+		data []byte
+		want int
+	}{"UTF-16": {wide, 2}, "JSON with a mark": {[]byte("\ufeff" + `{"a": "x\/y"}`), 1}} {
+		if asSaved, portable := count(c.data), count(Portable(c.data)); asSaved >= c.want || portable != c.want {
+			t.Errorf("%s: of %d objects, %d are read as saved and %d when portable", name, c.want, asSaved, portable)
 		}
 	}
 }
@@ -187,7 +208,7 @@ func TestEscapesThatOnlyJSONHas(t *testing.T) {
 	if got, want := fields[1].Key.Column, strings.Index(text, `"next"`)+1; got != want {
 		t.Errorf("the next key is in column %d, want %d", got, want)
 	}
-	sameAsKubernetes(t, string(PortableJSON([]byte(text))))
+	sameAsKubernetes(t, string(Portable([]byte(text))))
 	sameAsKubernetes(t, `a: '"\ud83d\ude00"'`)
 }
 

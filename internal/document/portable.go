@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 var (
@@ -14,10 +17,16 @@ var (
 	jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)
 )
 
-// PortableJSON writes out the escapes that JSON has and Kubernetes' YAML reader
-// refuses: \/ and surrogate pairs such as \ud83d\ude00. Spaces after the string keep
-// what follows in its column. Anything but JSON is returned as it is.
-func PortableJSON(data []byte) []byte {
+// Portable returns a file in a form that Kubernetes' YAML reader takes whole: in UTF-8
+// without a byte-order mark and, if it is JSON, without the escapes that YAML lacks.
+func Portable(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Its decoders never fail.
+	return withoutJSONEscapes(text)
+}
+
+// withoutJSONEscapes writes out \/ and surrogate pairs such as \ud83d\ude00. Spaces after
+// the string keep what follows in its column. Anything but JSON is returned as it is.
+func withoutJSONEscapes(data []byte) []byte {
 	holds := func(escape string) bool { return bytes.Contains(data, []byte(escape)) }
 	if !slices.ContainsFunc([]string{`\/`, `\ud`, `\uD`}, holds) || !json.Valid(data) {
 		return data
