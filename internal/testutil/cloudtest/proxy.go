@@ -106,7 +106,9 @@ var (
 // Setenv sets the given variables, and sends this process through the proxy until the test ends. The test
 // cannot be parallel, and no earlier one may have used a default HTTP transport without calling Setenv.
 func (p *Proxy) Setenv(variables ...string) {
-	current.Store(p)
+	if earlier := current.Swap(p); earlier != nil {
+		earlier.back.CloseClientConnections() // Azure's SDK keeps one pool of connections for the whole process.
+	}
 	for _, variable := range slices.Concat(variables, p.env(processProxy())) {
 		name, value, _ := strings.Cut(variable, "=")
 		p.tb.Setenv(name, value)
