@@ -172,7 +172,8 @@ func (u *user) expectIgnitionOnlyUntilBootstrapped(azure *azuretest.Server) {
 	var stub azuretest.Object
 	check(json.Unmarshal(customData("-bootstrap"), &stub))
 	fetch := func(url string) []byte {
-		response := must(azure.Proxy().Client().Do(must(http.NewRequestWithContext(u.Context(), http.MethodGet, url, nil))))
+		response, err := azure.Proxy().Client().Do(must(http.NewRequestWithContext(u.Context(), http.MethodGet, url, nil)))
+		check(err)
 		defer response.Body.Close()
 		return must(io.ReadAll(response.Body))
 	}

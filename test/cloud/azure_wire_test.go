@@ -51,7 +51,6 @@ var wireModels = []wireModel{
 	resource[armmsi.Identity]("userAssignedIdentities"),
 	resource[armnetwork.Usage]("Microsoft.Network/locations/*/usages"),
 	resource[armnetwork.IPAddressAvailabilityResult]("CheckIPAddressAvailability"),
-	resource[armnetwork.DNSNameAvailabilityResult]("CheckDnsNameAvailability"),
 	resource[armnetwork.VirtualNetwork]("virtualNetworks"),
 	resource[armnetwork.Subnet]("subnets"),
 	resource[armnetwork.SecurityGroup]("networkSecurityGroups"),

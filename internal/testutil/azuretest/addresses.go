@@ -121,7 +121,3 @@ func (s *Server) admitPublicAddress(r, _ *resource) error {
 func (s *Server) labelTaken(label, region string, except id) bool {
 	return slices.ContainsFunc(s.inRegion(publicAddresses, region), func(r *resource) bool { return r.id != except && r.doc.is(dnsLabel, label) })
 }
-
-func (s *Server) checkLabel(r *request) (reply, error) {
-	return ok(Object{"available": !s.labelTaken(r.query.Get("domainNameLabel"), r.matched[0], "")})
-}

@@ -171,14 +171,6 @@ func instanceView(machine *resource) Object {
 	return Object{"statuses": []Object{provisioning, {"code": "PowerState/" + power, "level": "Info", "displayStatus": "VM " + power}}}
 }
 
-func (s *Server) getInstanceView(r *request) (reply, error) {
-	machine, err := s.subject(r)
-	if err != nil {
-		return reply{}, err
-	}
-	return ok(instanceView(machine))
-}
-
 // Stop deallocates a machine.
 func (s *Server) Stop(machine string) {
 	defer s.lock()()

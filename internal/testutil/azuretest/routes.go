@@ -42,11 +42,9 @@ var routes = []route{
 	on("GET /providers/Microsoft.Compute/skus", "Microsoft.Compute/skus/read", (*Server).listSizes),
 	on("GET "+oneOffer+"(?:/(*))?", "", (*Server).getOffer),
 	on("GET /providers/Microsoft.MarketplaceOrdering/offerTypes/virtualmachine/publishers/(*)/offers/(*)/plans/(*)/agreements/current", "", (*Server).agreement),
-	on("GET ("+oneMachine+")/instanceView", virtualMachines+"/instanceView/read", (*Server).getInstanceView),
 	on("POST ("+oneMachine+")/retrieveBootDiagnosticsData", virtualMachines+"/retrieveBootDiagnosticsData/action", (*Server).bootDiagnostics),
 	on("POST ("+oneMachine+")/start", virtualMachines+"/start/action", (*Server).start),
 	on("GET ("+inGroup+virtualNetworks+"/*)/CheckIPAddressAvailability", virtualNetworks+"/checkIpAddressAvailability/read", (*Server).checkAddress),
-	on("GET /providers/Microsoft.Network/locations/(*)/CheckDnsNameAvailability", "", (*Server).checkLabel),
 	on("GET ("+inGroup+publicZones+"/*)/(?:all|recordsets)", publicZones+"/recordsets/read", (*Server).listRecords),
 	on("GET ("+inGroup+privateZones+"/*)/ALL", privateZones+"/ALL/read", (*Server).listRecords),
 	on("POST /providers/Microsoft.Storage/checkNameAvailability", "Microsoft.Storage/checknameavailability/read", (*Server).checkAccountName),
@@ -80,7 +78,7 @@ func (s *Server) kindAt(path id) *kind {
 	return cmp.Or(s.kinds[path.kindKey()], s.kinds[(path+"/item").kindKey()])
 }
 
-var verbs = map[string]string{http.MethodGet: "read", http.MethodHead: "read", http.MethodPut: "write", http.MethodPatch: "write", http.MethodDelete: "delete"}
+var verbs = map[string]string{http.MethodGet: "read", http.MethodPut: "write", http.MethodPatch: "write", http.MethodDelete: "delete"}
 
 func (s *Server) routeResource(r *request) (reply, error) {
 	kind, list := s.kindAt(r.path), r.path.kindKey() == ""
@@ -99,9 +97,6 @@ func (s *Server) routeResource(r *request) (reply, error) {
 		return s.list(r, kind)
 	case r.Method == http.MethodGet:
 		return s.get(r)
-	case r.Method == http.MethodHead:
-		_, err := s.find(r.path)
-		return reply{status: http.StatusNoContent}, err
 	case r.Method == http.MethodDelete:
 		return s.delete(r, kind)
 	default:

@@ -105,8 +105,10 @@ func TestRefusals(t *testing.T) {
 		{"PrivateIPAddressNotInSubnet", fresh, static("10.0.128.9")},
 		{"Created", fresh, static("10.0.0.100")},
 		{"RulesUseSameFrontendPort", "PUT " + aBalancer + "/inboundNatRules/new", c.changed(aBalancer+"/loadBalancingRules/api-v4", "{}")},
-		{"LoadBalancingRuleMustDisableSNATSinceSameFrontendIPConfigurationIsReferencedByOutboundRule", "PUT " + aBalancer,
-			strings.ReplaceAll(c.changed(aBalancer, "{}"), `frontendIPConfigurations/old-frontEnd"}]`, `frontendIPConfigurations/public-lb-ip-v4"}]`)},
+		{
+			"LoadBalancingRuleMustDisableSNATSinceSameFrontendIPConfigurationIsReferencedByOutboundRule", "PUT " + aBalancer,
+			strings.ReplaceAll(c.changed(aBalancer, "{}"), `frontendIPConfigurations/old-frontEnd"}]`, `frontendIPConfigurations/public-lb-ip-v4"}]`),
+		},
 		// DNS.
 		{"BadRequest", "PUT " + aZone + "/A/new", "{}"},
 		{"BadRequest", "PUT " + aZone + "/CNAME/%40", "properties: {ttl: 1}"},
