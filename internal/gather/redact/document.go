@@ -24,7 +24,7 @@ var mayHoldSecrets = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Document redacts a file that may be JSON or YAML. JSON stays valid, and is indented.
-// YAML keeps its form unless a field is hidden. Anything else is treated as text.
+// YAML keeps its form unless it may hold a secret. Anything else is treated as text.
 func (r *Redactor) Document(data []byte) ([]byte, error) {
 	out, isJSON, _, err := r.restructure(data, layers)
 	switch {
@@ -49,6 +49,8 @@ func (r *Redactor) restructure(data []byte, depth int) (out []byte, isJSON, chan
 		changed = changed || shown != text
 		return shown
 	})
+	// What a parser passes over, such as a Secret in a comment, is dropped by writing the documents anew.
+	changed = !isJSON && mayHoldSecrets().Match(data)
 	for i, document := range documents {
 		documents[i] = hide.walk("", document, open)
 	}

@@ -21,6 +21,8 @@ func TestDocuments(t *testing.T) {
 		"kind: ConfigMap\ndata:\n  install-config: |\n    user: kept\n    password: gone\n  cloud.conf: '{\"aadClientSecret\": \"gone\"}'\n",
 		"kind: ControllerConfig\nspec: {internalRegistryPullSecret: gone, pullSecret: {name: kept}}\n",
 		`{"script": "kind: Secret\n\tdata: gone", "name": "kept"}`,
+		"kind: ConfigMap\nmetadata: {name: kept}\n# ---\n# kind: Secret\n# data: {a: gone}\n",
+		"kind: Secret\nmetadata: {name: kept}\ndata: {a: gone}\ndata: {}\n",
 		"# password=gone\nname: kept\n",
 		"not: [YAML, kept, password=gone\n",
 		"\ufeffkind: Secret\r\nmetadata: {name: kept}\r\ndata: {a: gone}\r\n",

@@ -20,7 +20,11 @@ type pattern struct {
 // the line and is not all letters: in "bad password: access denied" it is prose.
 const assigned = `(?:["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\]|\\.)+)"|'([^']+)')` +
 	`|(?:=| = )([^\s"'\\]+)` +
+	`|,Value:([^,]+)` + // a variable, as the kubelet prints a container that fails to start
 	`|:[ \t]+([a-z]*[^\sa-z"'\\{\[|>][^\s"\\]*)\r?$)`
+
+// argument follows a flag. Ignition logs the commands that it runs with each word in quotes.
+const argument = `(?: ([^\s"-][^\s"]*)|" "([^"-][^"]*)")`
 
 var patterns = sync.OnceValue(func() []pattern {
 	line := func(anchor, expression string) pattern {
@@ -35,19 +39,17 @@ var patterns = sync.OnceValue(func() []pattern {
 		line("256~", `256~([\w-]{20,})`),         // OpenShift's sha256~ tokens
 		line("AKIA", `(AKIA[A-Z0-9]{16})\b`),
 		line("ASIA", `(ASIA[A-Z0-9]{16})\b`),
-		line("$2a$", `\$2a\$\d\d\$([\w./]{53})`), // bcrypt
-		line("$2y$", `\$2y\$\d\d\$([\w./]{53})`),
 		line("data", `data:(?:[a-z]+/[\w.+-]+)?(?:;[\w=-]+)*,([^\s"]+)`),
 		line("Bearer", `(?i)bearer ([a-z]*[\d._~+/-][\w.~+/=-]{7,}|[\w.~+/=-]{20,})`),
 		line("authorization", `(?i)authorization["']?[:=] ?["'\[]*\w+ ([\w.~+/=-]{8,})`),
 		line("sig=", `sig=([\w%+/=]{20,})`), // Azure's signed URLs, and AWS's
 		line("Signature", `Signature=([\w%+/=]{20,})`),
-		line("auth", `auth"\s*:\s*"([^"]+)"`),
+		line("auth", `auth["']\s*:\s*["']([^"']+)["']`),
 		line("pass", `(?i)pass(?:word|wd|phrase)(?:_?hash)?`+assigned),
-		line("--password", `--password ([^\s"-][^\s"]*)`),
+		line("--password", `--password`+argument),
 		line("secret", `(?i)secret(?:[_-]?(?:access)?[_-]?key)?`+assigned),
 		line("token", `(?i)token`+assigned),
-		line("--token", `--token ([^\s"-][^\s"]*)`),
+		line("--token", `--token`+argument),
 		line("key-data", `key-data`+assigned),
 		line("apikey", `(?i)apikey`+assigned),
 		line("api_key", `(?i)api_key`+assigned),
@@ -83,6 +85,23 @@ func addGzip(x *index) {
 	}
 }
 
+// cryptHash is a password's, as /etc/shadow and htpasswd files have it. The group is all but its kind.
+var cryptHash = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$(?:[156y]|2[aby]|apr1)\$((?:[\w./=]+\$){1,2}[\w./]{22,})`)
+})
+
+func passwordHashes(text []byte) (spans []span) {
+	for _, groups := range cryptHash().FindAllSubmatchIndex(text, -1) {
+		spans = append(spans, span{groups[2], groups[3]})
+	}
+	return spans
+}
+
+// serverAndPath is the start of a URL in which a later @ is part of the path.
+var serverAndPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:localhost|[\w-]+\.[\w.-]+|\[[\w:.]+\]):\d{1,5}/`)
+})
+
 // urlPasswords finds what lies between "://user:" and the last @, since people leave @ and / in passwords unescaped.
 func urlPasswords(text []byte) (spans []span) {
 	const separator = "://"
@@ -90,7 +109,7 @@ func urlPasswords(text []byte) (spans []span) {
 	for piece := range bytes.SplitSeq(text, []byte(separator)) {
 		// An image's digest follows an @ too.
 		url, _, _ := bytes.Cut(piece[:wordEnd(piece, 0)], []byte("@sha256:"))
-		if end := bytes.LastIndexByte(url, '@'); start > 0 && end > 0 {
+		if end := bytes.LastIndexByte(url, '@'); start > 0 && end > 0 && !serverAndPath().Match(url) {
 			user, password, found := bytes.Cut(url[:end], []byte(":"))
 			if !found {
 				password = user // which is how tokens are passed

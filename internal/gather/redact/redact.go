@@ -104,7 +104,7 @@ func emit(dst io.Writer, text []byte, spans []span, from, until int) (int, error
 
 // find returns the secrets in a text, in any order, looking through so many encodings.
 func (r *Redactor) find(text []byte, depth int) []span {
-	spans := slices.Concat(r.index.find(text), urlPasswords(text), longWords(text))
+	spans := slices.Concat(r.index.find(text), passwordHashes(text), urlPasswords(text), longWords(text))
 	if depth == 0 {
 		return spans
 	}

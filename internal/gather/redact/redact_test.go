@@ -61,6 +61,10 @@ var looks = []string{
 	`"{\"auth\":\"«bWU6eW91»\",\"password\": \"«a»\"}"`,
 	"  client-key-data: «QUJD1»",
 	"run --token «abc» --password «def»",
+	`executing: "usermod" "--root" "/sysroot" "--password" "«any hash»" "core"`,
+	"core:$6$«rounds=4096$salt$" + keyLine + "»:1 me:$apr1$«salt$0123456789abcdefghijk.» you:$2b$«10$" + keyLine[:53] + "»",
+	"EnvVar{Name:DB_PASSWORD,Value:«a b»,ValueFrom:nil,}",
+	"{'auth': '«bWU6eW91»'} http://me:«12/3»@proxy",
 	"source: data:text/plain;charset=utf-8,«any%20file» next",
 	"GET /bootstrap.ign?sp=r&sig=«AbCdEfGhIjKlMnOpQrStUv%3D»&sv=1",
 	"blob «" + strings.TrimRight(encode64(zipped("anything at all"))[:40], "=") + "» end",
@@ -74,6 +78,8 @@ var looks = []string{
 	"invalid bearer token, token: Unauthorized",
 	"docker://mirror.example.com:5000/ocp/release@sha256:" + strings.Repeat("ab", 32),
 	"GET https://api-int.demo.example.com:22623/config/master: attempt #5 by me@example.com",
+	`Get "https://api-int.demo.example.com:6443/users/me@example.com": EOF from https://[fd00::1]:6443/getty@tty1`,
+	"echo $1$2 $5$HOME EnvVar{Name:TOKEN,Value:,ValueFrom:&EnvVarSource{",
 	"https://example.com/users/me@example.com 100% C:\\users metadata:,",
 	"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----",
 }
@@ -123,21 +129,36 @@ var secrets = rapid.StringMatching(`[A-Z][0-9][a-zA-Z0-9 "\\/%+<&=:@é😀]{5,40
 // padding, which tells only of length, is base64's in any of its escaped forms.
 var padding = regexp.MustCompile(`(?i)=|%(25)*3d|%25(%32%35)?%33%[46]4`)
 
-// Had anything of a secret survived, two secrets in the same place would leave different texts.
+// twinOf differs in each letter and digit.
+func twinOf(secret string) string {
+	return strings.Map(func(c rune) rune {
+		for _, alphabet := range []string{"0123456789", "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} {
+			if i := strings.IndexRune(alphabet, c); i >= 0 {
+				return rune(alphabet[(i+1)%len(alphabet)])
+			}
+		}
+		return c
+	}, secret)
+}
+
+// What is left of a text says nothing of its secret if the text would begin and end so with another secret too.
 func TestNothingOfAKnownValueSurvives(t *testing.T) {
+	unpadded := func(text string) string { return padding.ReplaceAllString(text, "") }
 	testutil.Property(t, 1000, func(t *rapid.T) {
 		secret := secrets.Draw(t, "secret")
-		twin := secret[:1] + string('0'+(secret[1]-'0'+1)%10) + secret[2:]
-		texts := [2]string{secret, twin}
+		text, twin := secret, twinOf(secret)
 		for range rapid.IntRange(0, 3).Draw(t, "layers") {
 			encode := encodings[rapid.IntRange(0, len(encodings)-1).Draw(t, "encoding")]
 			before, after := rapid.StringMatching(`[a-z:]{0,3}`).Draw(t, "before"), rapid.StringMatching(`[,;]{0,3}`).Draw(t, "after")
-			texts = [2]string{encode(before + texts[0] + after), encode(before + texts[1] + after)}
+			text, twin = encode(before+text+after), encode(before+twin+after)
 		}
-		r := knowing(secret, twin)
-		one, other := r.String("start "+texts[0]+" end"), r.String("start "+texts[1]+" end")
-		if padding.ReplaceAllString(one, "") != padding.ReplaceAllString(other, "") || !strings.HasPrefix(one, "start ") || !strings.HasSuffix(one, " end") {
-			t.Fatalf("%q gives\n%q, and its twin\n%q", texts[0], one, other)
+		got := knowing(secret).String("start " + text + " end")
+		before, after, _ := strings.Cut(got, Hidden)
+		if !strings.HasPrefix("start "+twin, before) || !strings.HasSuffix(unpadded(twin)+" end", unpadded(after)) {
+			t.Fatalf("%q gives\n%q, which tells it from\n%q", text, got, twin)
+		}
+		if !strings.HasPrefix(got, "start ") || !strings.HasSuffix(got, " end") {
+			t.Fatalf("%q gives %q, without the words round it", text, got)
 		}
 	})
 }
