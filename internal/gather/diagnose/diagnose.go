@@ -41,7 +41,7 @@ type analysis struct {
 func newAnalysis(rules []rule) *analysis {
 	var signs []*sign
 	for _, rule := range rules {
-		signs = slices.Concat(signs, rule.signs, rule.clues, rule.refutedBy)
+		signs = slices.Concat(signs, rule.signs, rule.clues, rule.refutedBy, rule.onlyWith)
 	}
 	return &analysis{rules: rules, scanner: newScanner(signs), evidence: map[*sign][]Evidence{}, services: services{}}
 }
@@ -62,7 +62,7 @@ func (a *analysis) readFile(f file, contents io.Reader) error {
 func (a *analysis) report() Report {
 	var found []rule
 	for _, rule := range a.rules {
-		if len(a.proofOf(rule)) > 0 && len(a.evidenceOf(rule.refutedBy)) == 0 {
+		if len(a.proofOf(rule)) > 0 && !a.rulesOut(rule) {
 			found = append(found, rule)
 		}
 	}
@@ -74,6 +74,10 @@ func (a *analysis) report() Report {
 		}
 	}
 	return report
+}
+
+func (a *analysis) rulesOut(r rule) bool {
+	return len(a.evidenceOf(r.refutedBy)) > 0 || len(r.onlyWith) > 0 && len(a.evidenceOf(r.onlyWith)) == 0
 }
 
 func (a *analysis) proofOf(r rule) []Evidence {

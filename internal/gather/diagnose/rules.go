@@ -13,8 +13,8 @@ type rule struct {
 	recorded func(services) []Evidence
 	// clues are quoted as well, but show nothing by themselves.
 	clues []*sign
-	// refutedBy rules the cause out, from anywhere in the bundle.
-	refutedBy []*sign
+	// From anywhere in the bundle, one of refutedBy rules the cause out, and so does the lack of all of onlyWith.
+	refutedBy, onlyWith []*sign
 	// yieldsTo names the rules that say the same more exactly.
 	yieldsTo []string
 }
@@ -44,9 +44,19 @@ func machineDown(roles ...string) []*sign {
 	return []*sign{{in: gatherLog, text: ") is stopped", with: roles}, {in: gatherLog, text: ") is failed", with: roles}}
 }
 
+func masterJoined() []*sign {
+	return []*sign{
+		{in: nodeJournal, text: "Successfully registered node"},
+		{in: nodeList, text: "node-role.kubernetes.io/master"},
+		{in: bootkube, text: mastersTookOver},
+	}
+}
+
 // imageRules are about the bootstrap machine, until it has the release.
 func imageRules() []rule {
 	const pulls = imagePull | bootkube
+	// Mirrors' errors come first, a line each and in brackets. A source that is asked only because they failed has no reason to let us in.
+	const afterMirrors = "]): "
 	pulled := anyOf(
 		"Finished Download the OpenShift Release Image", "Checking out node image content", controlPlaneStarting,
 		"pull-release-image: done", "pull-node-image: done", "pull-images: done")
@@ -74,10 +84,10 @@ func imageRules() []rule {
 		id: "pull-secret", summary: "A registry refuses the pull secret",
 		advice: `Try it with "podman pull --authfile FILE IMAGE". Put one that works, for each registry and mirror, in the install-config, and install again.`,
 		signs: []*sign{
-			// A source that is asked only because its mirror is down has no reason to let us in.
-			{in: pulls, text: "unauthorized: ", without: anyOf("Mirrors also failed"), until: pulled},
+			{in: pulls, text: "unauthorized: ", without: anyOf(afterMirrors), until: pulled},
+			{in: pulls, text: "invalid username/password", without: anyOf(afterMirrors), until: pulled},
 			{in: pulls, text: "authentication required]", until: pulled},
-			{in: pulls, text: "invalid username/password", until: pulled},
+			{in: pulls, text: " not authorized]", until: pulled},
 		},
 	}, {
 		id: "registry-unreachable", summary: "The bootstrap machine cannot pull the release's images",
@@ -132,17 +142,12 @@ func renderRules() []rule {
 	}, {
 		id: "bootstrap-api-down", summary: "The bootstrap machine's own API server does not start",
 		advice: "Read the logs of kube-apiserver and etcd in bootstrap/containers, and bootstrap/journals/kubelet.log.",
-		signs:  []*sign{{in: bootkube, text: "time out waiting for Kubernetes API", until: anyOf("Pod Status:", mastersTookOver)}},
+		signs:  []*sign{{in: bootkube, text: "time out waiting for Kubernetes API", without: anyOf("to terminate"), until: anyOf("Pod Status:", mastersTookOver)}},
 	}}
 }
 
 // bootRules are about what a master needs in order to boot and find the cluster.
 func bootRules() []rule {
-	joined := []*sign{
-		{in: nodeJournal, text: "Successfully registered node"},
-		{in: nodeList, text: "node-role.kubernetes.io/master"},
-		{in: bootkube, text: mastersTookOver},
-	}
 	const lookup = "lookup api-int."
 	noAnswer := anyOf("EOF", "no route to host", "i/o timeout", "connection refused", "connection reset")
 	const expired, untrusted = "certificate has expired or is not yet valid", "certificate signed by unknown authority"
@@ -175,7 +180,7 @@ func bootRules() []rule {
 		refutedBy: append([]*sign{
 			{in: console | nodeJournal, text: "https://api-int.", with: noAnswer, without: anyOf(lookup), times: 3},
 			{in: console, text: "GET result: Internal Server Error"},
-		}, joined...),
+		}, masterJoined()...),
 	}, {
 		id: "config-server", summary: "Masters cannot get their config from port 22623",
 		advice:   "Check that the load balancer and firewalls let them reach that port of the bootstrap machine, and that its config server runs.",
@@ -201,7 +206,7 @@ func bootRules() []rule {
 			in: nodeJournal, text: "https://api-int.", with: noAnswer, without: anyOf(lookup),
 			times: 10, lasting: 5 * time.Minute, ongoing: true,
 		}},
-		refutedBy: joined,
+		refutedBy: masterJoined(),
 	}, {
 		id: "api-unreachable", summary: "The installer cannot reach the API",
 		advice:   `Check the DNS record for api.CLUSTER.DOMAIN, its load balancer's port 6443, and any firewall or proxy on the way. "slipway preflight" tests them.`,
@@ -263,8 +268,10 @@ func controlPlaneRules() []rule {
 		}},
 	}, {
 		id: "machine-network", summary: "The bootstrap machine has no address in the machine network",
-		advice:    "etcd may be using the wrong one. Make networking.machineNetwork in the install-config cover the machines' addresses, and install again.",
-		signs:     []*sign{{in: bootkube, text: "couldn't detect the bootstrap IP automatically"}},
+		advice: "etcd may be using the wrong one. Make networking.machineNetwork in the install-config cover the machines' addresses, and install again.",
+		// The address that it then guesses is mostly right, and a wrong one does no harm until masters need etcd.
+		signs:     []*sign{{in: bootkube, text: "couldn't detect the bootstrap IP automatically", lasting: 20 * time.Minute}},
+		onlyWith:  masterJoined(),
 		refutedBy: []*sign{finished},
 	}, {
 		id: "masters-missing", summary: "Masters have not joined the cluster, or do not run its control plane",
