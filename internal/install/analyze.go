@@ -21,14 +21,14 @@ func Analyze(ctx context.Context, dir, file string) (diagnose.Report, error) {
 	}
 	defer bundle.Close()
 	// A bundle that is named may be another cluster's, so only the directory's own goes with its log.
-	var installerLog io.Reader
-	if log, err := os.Open(filepath.Join(dir, ".openshift_install.log")); err == nil {
-		defer log.Close()
-		if file == "" {
-			installerLog = log
+	var log io.Reader
+	if file == "" && isRegular(filepath.Join(dir, installerLog)) {
+		if opened, err := os.Open(filepath.Join(dir, installerLog)); err == nil {
+			defer opened.Close()
+			log = opened
 		}
 	}
-	report, err := diagnose.Read(ctx, bundle, installerLog)
+	report, err := diagnose.Read(ctx, bundle, log)
 	if err != nil {
 		return report, fmt.Errorf("cannot analyze %q: %w", bundle.Name(), err)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/fstest"
 )
@@ -50,5 +51,16 @@ func TestAnalyzeChoosesItsBundle(t *testing.T) {
 		if usedLog := len(report.Causes) > 0; err != nil || report.Bundle != want || usedLog != (file == "") {
 			t.Errorf("%q: %v\n%s", file, err, report)
 		}
+	}
+}
+
+func TestAnalyzeDoesNotWaitForALogThatIsAPipe(t *testing.T) {
+	dir := t.TempDir()
+	writeLogBundle(t, filepath.Join(dir, "log-bundle-20300101000000.tar.gz"))
+	if err := syscall.Mkfifo(filepath.Join(dir, installerLog), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Analyze(t.Context(), dir, ""); err != nil {
+		t.Error(err)
 	}
 }

@@ -77,10 +77,13 @@ func knownSecrets(dir *workdir.Snapshot[State]) (known redact.Known) {
 
 func filesIn(dir, pattern string) []string {
 	names, _ := fs.Glob(os.DirFS(dir), pattern) // Only a bad pattern fails.
-	return slices.DeleteFunc(names, func(name string) bool {
-		info, err := os.Stat(filepath.Join(dir, name))
-		return err != nil || !info.Mode().IsRegular()
-	})
+	return slices.DeleteFunc(names, func(name string) bool { return !isRegular(filepath.Join(dir, name)) })
+}
+
+// isRegular is false of a pipe or a device, to which people link the log, and which may never end.
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // ownFiles are what the install directory adds to a bundle.
