@@ -36,7 +36,7 @@ type Job struct {
 	Secrets redact.Known
 
 	// Bootstrap and Masters are the addresses that the user gave. Without
-	// any, the platform's machines are used. Without masters, the API's are.
+	// any, the platform's machines are used. Without masters, its masters are, or else the API's.
 	Bootstrap remote.Address
 	Masters   []remote.Address
 	// Platform is the zero value where the machines are the user's own.

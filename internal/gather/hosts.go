@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 
 	"golang.org/x/crypto/ssh"
 
@@ -58,35 +59,33 @@ type fleet struct {
 }
 
 // visitHosts starts collecting from the hosts that the user or the platform names.
-func (r *run) visitHosts(ctx context.Context, machines func() []platform.Machine) fleet {
-	if r.Bootstrap.IsZero() && len(r.Masters) == 0 {
-		if r.Platform.LocalLogin != nil {
+func (r *run) visitHosts(ctx context.Context, machines func() []platform.Machine) (hosts fleet) {
+	bootstrap, isLocal := r.Bootstrap, r.Platform.LocalLogin != nil
+	if bootstrap.IsZero() && len(r.Masters) == 0 {
+		if isLocal {
 			return r.visitLocal(ctx, machines())
 		}
-		return r.visitCloud(ctx, machines())
+		if found := withRole(machines(), bootstrapRole); len(found) > 0 {
+			bootstrap = outsideAddress(found[0])
+		}
 	}
-	var hosts fleet
-	if !r.Bootstrap.IsZero() {
-		hosts.bootstrap = r.visit(ctx, bootstrapRole, openShiftBootstrap(), r.directly(r.Bootstrap))
+	if !bootstrap.IsZero() {
+		hosts.bootstrap = r.visit(ctx, bootstrapRole, openShiftBootstrap(), r.directly(bootstrap))
 	}
 	for _, address := range r.Masters {
 		hosts.masters = append(hosts.masters, r.visitMaster(ctx, hosts.bootstrap, address, address))
 	}
+	if len(r.Masters) == 0 && !isLocal {
+		for _, master := range withRole(machines(), masterRole) {
+			hosts.masters = append(hosts.masters, r.visitMaster(ctx, hosts.bootstrap, remote.AddressOf(master.Address), outsideAddress(master)))
+		}
+	}
 	return hosts
 }
 
-func (r *run) visitCloud(ctx context.Context, machines []platform.Machine) (hosts fleet) {
-	for _, machine := range machines {
-		if address := outsideAddress(machine); machine.Role == bootstrapRole && hosts.bootstrap == nil && !address.IsZero() {
-			hosts.bootstrap = r.visit(ctx, bootstrapRole, openShiftBootstrap(), r.directly(address))
-		}
-	}
-	for _, machine := range machines {
-		if machine.Role == masterRole && machine.Address.IsValid() {
-			hosts.masters = append(hosts.masters, r.visitMaster(ctx, hosts.bootstrap, remote.AddressOf(machine.Address), outsideAddress(machine)))
-		}
-	}
-	return hosts
+// withRole leaves out the machines that have no address.
+func withRole(machines []platform.Machine, role string) []platform.Machine {
+	return slices.DeleteFunc(slices.Clone(machines), func(m platform.Machine) bool { return m.Role != role || !m.Address.IsValid() })
 }
 
 // outsideAddress falls back on the private address, which a VPN or a machine in the same network can reach.

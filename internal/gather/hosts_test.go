@@ -157,6 +157,7 @@ func TestMachinesFromThePlatform(t *testing.T) {
 	machines := []platform.Machine{
 		{Name: "m0", Role: "master", State: platform.Running, Address: netip.MustParseAddr(master.address)},
 		{Name: "b", Role: "bootstrap", State: platform.Running, Address: private, PublicSSH: netip.MustParseAddrPort(bootstrap.address)},
+		{Name: "w0", Role: "worker", State: platform.Running},
 		{Name: "m1", Role: "master", State: platform.Failed, Reason: "no capacity"},
 	}
 	must(gather.Run(t.Context(), gather.Job{
@@ -167,6 +168,8 @@ func TestMachinesFromThePlatform(t *testing.T) {
 			Console: func(_ context.Context, m platform.Machine) ([]byte, error) {
 				if m.State != platform.Running {
 					return nil, errors.New("it never ran")
+				} else if m.Role == "worker" {
+					return nil, nil
 				}
 				return []byte("booting " + m.Name + " with password=hunter2\n"), nil
 			},
@@ -176,5 +179,6 @@ func TestMachinesFromThePlatform(t *testing.T) {
 	bundle.hasHost("bootstrap", bootstrap)
 	bundle.hasHost("control-plane/"+master.address, master)
 	bundle.file("serial/m0-serial.log").has("booting m0").lacks("hunter2")
-	bundle.file("gather.log").has("machine: m1 (master) is failed: no capacity", "missing: serial/m1-serial.log: it never ran")
+	bundle.file("gather.log").has("machine: m1 (master) is failed: no capacity", "missing: serial/m1-serial.log: it never ran",
+		"missing: serial/w0-serial.log: the platform has no output")
 }

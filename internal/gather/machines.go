@@ -3,6 +3,7 @@ package gather
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -45,6 +46,9 @@ func (r *run) collectConsoles(ctx context.Context, machines []platform.Machine) 
 		all.Go(func() {
 			name := "serial/" + fileName(machine.Name) + "-serial.log"
 			text, err := r.Platform.Console(ctx, machine)
+			if err == nil && len(text) == 0 {
+				err = errors.New("the platform has no output from this machine")
+			}
 			if err != nil {
 				r.note(Missing, name, explain(ctx, err))
 				return
