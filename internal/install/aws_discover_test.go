@@ -146,6 +146,7 @@ func TestCcoctlProcedureOnAWS(t *testing.T) {
 		}
 	}
 	s.contains(shipped["manifests/cluster-config.yaml"], "credentialsMode: Manual")
+	s.lacks(shipped["manifests/cvo-overrides.yaml"], "cluster.x-k8s.io")
 	everything := fmt.Sprint(s.files(), shipped, s.log)
 	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"} {
 		s.lacks(everything, os.Getenv(name), encoded(os.Getenv(name)), "aws_secret_access_key")

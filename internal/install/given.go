@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -45,6 +46,9 @@ func readCredential(name string) (string, error) {
 	text, err := readText(name, installconfig.MaxSize)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return "", fmt.Errorf("this is neither the text itself nor a file that can be read (%w)", failure.Err)
+	}
+	if err == nil && len(bytes.TrimSpace(text)) == 0 {
+		return "", errors.New("that file is empty; name another")
 	}
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
 }

@@ -59,7 +59,7 @@ func unmanaged(documents document.Set, version *document.Object, own []configv1.
 
 func describesMachines(file string) bool {
 	name := path.Base(file)
-	return strings.HasPrefix(name, "99_openshift-cluster-api_") || strings.HasPrefix(name, "99_openshift-machineconfig_")
+	return strings.HasPrefix(file, "cluster-api/") || strings.HasPrefix(name, "99_openshift-cluster-api_") || strings.HasPrefix(name, "99_openshift-machineconfig_")
 }
 
 // withOverrides rewrites the ClusterVersion's file, keeping fields newer than our types and any other objects in it.
