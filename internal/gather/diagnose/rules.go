@@ -65,6 +65,10 @@ func imageRules() []rule {
 		advice: "Its console log, in serial, may say why it stopped. Start it again, or install again.",
 		signs:  machineDown("(bootstrap)"),
 	}, {
+		id: "bootstrap-config", summary: "The bootstrap machine cannot download its Ignition config",
+		advice: "Check its route to that server or bucket, DNS and the proxy, and that it trusts the server's certificate.",
+		signs:  []*sign{{in: console, text: "GET error: ", with: anyOf("bootstrap"), without: anyOf(":22623/"), times: 10, until: anyOf(configFetched)}},
+	}, {
 		id: "wrong-architecture", summary: "The release is for another processor than the bootstrap machine's",
 		advice: "Install the release for the machines' architecture, or a multi-architecture one, and name that architecture in the install-config's pools.",
 		signs: []*sign{
