@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -61,7 +62,7 @@ func parseHosts(bootstrap, masters, rest []string) (remote.Address, []remote.Add
 	if err != nil {
 		return remote.Address{}, nil, fmt.Errorf("--master: %w", err)
 	}
-	return append(bootstraps, remote.Address{})[0], addresses, nil
+	return cmp.Or(bootstraps...), addresses, nil
 }
 
 // gathered is shown as the bundle's path, for scripts.

@@ -132,7 +132,7 @@ func (r *run) collectFiles() {
 
 // within gives a context a deadline that explains itself.
 func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", limit.Round(100*time.Millisecond)))
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", limit.Round(time.Millisecond)))
 }
 
 // explain prefers the reason for which a context ended to the error that this led to.

@@ -144,6 +144,7 @@ func TestBadArguments(t *testing.T) {
 	u.gather(1, "--bootstrap", "a,b").has("--bootstrap takes one address")
 	u.gather(1, "m0").has("needs --bootstrap or --master")
 	u.gather(1, "--master", newAddress()).has("captured here", "no machine could be reached")
+	u.run(1, "analyze", "bundle.tar.gz").has(`"bundle.tar.gz" needs --file before it`)
 }
 
 func TestMachinesFromThePlatform(t *testing.T) {

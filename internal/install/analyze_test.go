@@ -64,3 +64,15 @@ func TestAnalyzeDoesNotWaitForALogThatIsAPipe(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOnlyWholeLinesAreTakenOfALongLog(t *testing.T) {
+	path := filepath.Join(t.TempDir(), installerLog)
+	if err := os.WriteFile(path, []byte("token=secret\nlast\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for size, want := range map[int64]string{12: "last\n", 18: "token=secret\nlast\n"} {
+		if got, err := lastLines(path, size); err != nil || string(got) != want {
+			t.Errorf("the last %d bytes give %q, %v", size, got, err)
+		}
+	}
+}

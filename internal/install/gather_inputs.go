@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -103,22 +102,22 @@ func ownFiles(dir string, failure error) map[string]func() (io.ReadCloser, error
 	return files
 }
 
-// lastLines returns the whole lines among a file's last bytes. What is no file, such as a link to a device, has none.
+// lastLines returns the whole lines among a file's last bytes. What is not a regular file has none.
 func lastLines(path string, size int64) ([]byte, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+	if !isRegular(path) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	start := max(0, info.Size()-size)
-	text, err := io.ReadAll(io.NewSectionReader(file, start, size))
-	if start > 0 {
+	end, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(io.NewSectionReader(file, max(0, end-size), size))
+	if end > size {
 		_, text, _ = bytes.Cut(text, []byte("\n"))
 	}
 	return text, err

@@ -79,7 +79,7 @@ func (s *Shell) Run(ctx context.Context, command Command, limit time.Duration, r
 		return read(output)
 	}
 	defer s.slots.Release(1)
-	tooSlow := fmt.Errorf("%s did not finish within %s", command.Args[0], limit.Round(100*time.Millisecond))
+	tooSlow := fmt.Errorf("%s did not finish within %s", command.Args[0], limit.Round(time.Millisecond))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, tooSlow)
 	defer cancel()
 	// A host that has stopped answering never ends the session, so the reader is not left to wait for that.
