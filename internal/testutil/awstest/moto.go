@@ -27,8 +27,8 @@ type moto struct {
 	lifeline io.Closer
 }
 
-// supervisor runs $1 in the directory $2 until its own input closes, and then clears up.
-const supervisor = `"$1" -H "unix://$2/socket" >"$2/log" 2>&1 </dev/null & read -r _; kill $!; rm -rf "$2"`
+// supervisor runs $1 in the directory $2 until its own input closes, and then clears up. It outlives a signal to the whole group.
+const supervisor = `trap '' INT TERM HUP; "$1" -H "unix://$2/socket" >"$2/log" 2>&1 </dev/null & read -r _; kill -9 $!; rm -rf "$2"`
 
 var shared struct {
 	sync.Once
