@@ -33,6 +33,7 @@ import (
 	"slipway/internal/kube"
 	"slipway/internal/machineconfig"
 	"slipway/internal/machineconfig/nodestate"
+	"slipway/internal/manifests"
 	"slipway/internal/pki"
 	"slipway/internal/platform/local/nodeconfig"
 	"slipway/internal/platform/local/plan"
@@ -127,7 +128,7 @@ func newSite(b *testing.B, nodes int) *site {
 	s.must(
 		kube.Create(ctx, s.api, "/api/v1/namespaces", corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: seed.Namespace}}),
 		kube.Create(ctx, s.api, "/api/v1/namespaces/"+seed.Namespace+"/secrets", corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Name: "machine-config-server-tls"},
+			ObjectMeta: metav1.ObjectMeta{Name: manifests.ConfigServerSecret},
 			Data:       map[string][]byte{corev1.TLSCertKey: pairs[pki.ConfigServer].Cert, corev1.TLSPrivateKeyKey: pairs[pki.ConfigServer].Key},
 		}),
 		kube.Create(ctx, s.api, group+"controllerconfigs", in.Controller),

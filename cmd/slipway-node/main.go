@@ -11,11 +11,9 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"go.etcd.io/etcd/server/v3/etcdmain"
 
-	"slipway/internal/kube"
 	"slipway/internal/operator/bootkube"
 	"slipway/internal/operator/controller"
 	"slipway/internal/operator/daemon"
@@ -60,7 +58,7 @@ func run(args []string) error {
 		etcdmain.Main(append([]string{command}, args...))
 		return nil
 	case command == "await" && len(args) == 2:
-		return await(args[0], args[1])
+		return wait.ForPath(context.Background(), args[0], args[1])
 	default:
 		return errors.New(usage)
 	}
@@ -73,15 +71,4 @@ func untilSignal(run func(context.Context) error) error {
 		return err
 	}
 	return nil
-}
-
-func await(kubeconfig, path string) error {
-	api, err := kube.Open(kubeconfig)
-	if err != nil {
-		return err
-	}
-	return wait.For(context.Background(), wait.Condition{
-		Goal: path, Limit: 24 * time.Hour, Interval: 100 * time.Millisecond,
-		Check: func(ctx context.Context) error { return api.Check(ctx, path) },
-	})
 }

@@ -17,6 +17,12 @@ const (
 	ConfigServerCertificatePath = "manifests/machine-config-server-tls-secret.yaml"
 )
 
+// MachineConfigNamespace is the Machine Config Operator's. ConfigServerSecret, in it, holds the pair that its config server presents.
+const (
+	MachineConfigNamespace = "openshift-machine-config-operator"
+	ConfigServerSecret     = "machine-config-server-tls"
+)
+
 // configServerCertificates hands the shared pairs to the Machine Config Operator, which rotates them from then on.
 func configServerCertificates(pairs pki.Set) ([]Manifest, error) {
 	root, err := managedSecret(RootCAPath, pairs[pki.RootCA],
@@ -25,7 +31,7 @@ func configServerCertificates(pairs pki.Set) ([]Manifest, error) {
 		return nil, err
 	}
 	server, err := managedSecret(ConfigServerCertificatePath, pairs[pki.ConfigServer],
-		managed("machine-config-server-tls", "target", "What the machine config server presents to new machines."))
+		managed(ConfigServerSecret, "target", "What the machine config server presents to new machines."))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +48,7 @@ func configServerCertificates(pairs pki.Set) ([]Manifest, error) {
 }
 
 func managed(name, role, description string) metav1.ObjectMeta {
-	meta := named("openshift-machine-config-operator", name)
+	meta := named(MachineConfigNamespace, name)
 	meta.Labels = map[string]string{"auth.openshift.io/managed-certificate-type": role}
 	meta.Annotations = map[string]string{ownerAnnotation: "Machine Config Operator", "openshift.io/description": description}
 	return meta

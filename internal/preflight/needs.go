@@ -5,6 +5,7 @@ package preflight
 import (
 	"net/netip"
 
+	"slipway/internal/bootstrap"
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 )
@@ -45,10 +46,10 @@ func NeedsOf(config *installconfig.Config) Needs {
 		Domain:     config.Domain(),
 		SingleNode: config.Masters() == 1,
 		Records: []Record{
-			{Name: manifests.APIHost(config), Purpose: "the API, for clients", Ports: []Port{{6443, controlPlane}}},
+			{Name: manifests.APIHost(config), Purpose: "the API, for clients", Ports: []Port{{manifests.APIPort, controlPlane}}},
 			{
 				Name: manifests.InternalAPIHost(config), Purpose: "the API and Ignition, for nodes", Internal: true,
-				Ports: []Port{{6443, controlPlane}, {22623, controlPlane}},
+				Ports: []Port{{manifests.APIPort, controlPlane}, {bootstrap.ConfigServerPort, controlPlane}},
 			},
 			{Name: "*.apps." + config.Domain(), Purpose: "routes, the console and login", Ports: []Port{{80, routers}, {443, routers}}},
 		},

@@ -5,7 +5,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
-	"text/tabwriter"
+
+	"slipway/internal/table"
 )
 
 // Report is what was checked, and from where.
@@ -81,18 +82,16 @@ func (r *Report) Err() error {
 }
 
 func (r *Report) String() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n", r.From)
-	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "RESULT\tKIND\tNEEDED\tFOR")
+	rows := []string{"RESULT\tKIND\tNEEDED\tFOR"}
 	for _, check := range r.Checks {
 		subject := check.Subject
 		if check.Kind == DNS && len(check.Addresses) > 0 {
 			subject += " " + fmt.Sprint(check.Addresses)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", check.Status, check.Kind, subject, check.Purpose)
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", check.Status, check.Kind, subject, check.Purpose))
 	}
-	table.Flush()
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n%s\n", r.From, table.Align(rows))
 	for _, check := range r.Checks {
 		if check.Status == Failed || check.Status == Warning {
 			fmt.Fprintf(&text, "\n%s: %s", check.Subject, check.Detail)

@@ -33,6 +33,15 @@ func APIAnswers(api *kube.Client) func(context.Context) error {
 	}
 }
 
+// ForPath waits patiently until a kubeconfig's user can read a path of the API.
+func ForPath(ctx context.Context, kubeconfig, path string) error {
+	api, err := kube.Open(kubeconfig)
+	if err != nil {
+		return err
+	}
+	return For(ctx, Patiently(path, func(ctx context.Context) error { return api.Check(ctx, path) }))
+}
+
 // BootstrapComplete checks the bootstrap node's report.
 func BootstrapComplete(api *kube.Client) func(context.Context) error {
 	return func(ctx context.Context) error {

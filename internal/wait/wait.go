@@ -30,6 +30,11 @@ type Condition struct {
 	Explain func(context.Context) []string
 }
 
+// Patiently is a condition for a program on a node. It waits far longer than the host does, since it is the host that decides when to give up.
+func Patiently(goal string, check func(context.Context) error) Condition {
+	return Condition{Goal: goal, Limit: 24 * time.Hour, Interval: 100 * time.Millisecond, Check: check}
+}
+
 // Hopeless marks an error of a Check that waiting will not cure.
 func Hopeless(err error) error { return hopeless{err} }
 
@@ -73,14 +78,22 @@ func (c Condition) await(ctx context.Context) error {
 			reported, lastReport = missing.Error(), time.Now()
 			task.Log("Still waiting: " + reported)
 		}
-		select {
-		case <-time.After(c.Interval):
-		case <-ctx.Done():
+		if err := Sleep(ctx, c.Interval); err != nil {
 			if errors.Is(ctx.Err(), context.Canceled) {
-				return context.Cause(ctx)
+				return err
 			}
 			return c.timedOut(ctx, missing)
 		}
+	}
+}
+
+// Sleep returns nil once the time has passed, or else why ctx ended.
+func Sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 }
 

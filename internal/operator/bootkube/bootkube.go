@@ -14,7 +14,6 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"time"
 
 	"slipway/internal/document"
 	"slipway/internal/graph"
@@ -72,13 +71,13 @@ func fill(ctx context.Context, in inputs, pending document.Set) error {
 	if err := errors.Join(errAPI, errScheduler); err != nil {
 		return err
 	}
-	if err := wait.For(ctx, until("the API", wait.APIAnswers(api))); err != nil {
+	if err := wait.For(ctx, wait.Patiently("the API", wait.APIAnswers(api))); err != nil {
 		return err
 	}
 
 	report := &reporter{api: api, missing: map[string]string{}}
 	step := func(goal string, round func(context.Context) error) graph.Task {
-		return graph.Do(goal, func(ctx context.Context) error { return wait.For(ctx, report.watching(until(goal, round))) })
+		return graph.Do(goal, func(ctx context.Context) error { return wait.For(ctx, report.watching(wait.Patiently(goal, round))) })
 	}
 	failure := graph.Run(ctx,
 		step("the manifests to be created", (&applier{api, pending}).round),
@@ -94,9 +93,4 @@ func fill(ctx context.Context, in inputs, pending document.Set) error {
 		return err
 	}
 	return os.WriteFile(seed.Done, nil, 0o644)
-}
-
-// until waits far longer than the host does by default: it is the host that decides when to give up.
-func until(goal string, check func(context.Context) error) wait.Condition {
-	return wait.Condition{Goal: goal, Limit: 24 * time.Hour, Interval: 100 * time.Millisecond, Check: check}
 }

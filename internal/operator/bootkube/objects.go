@@ -13,6 +13,7 @@ import (
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
+	"slipway/internal/manifests"
 	"slipway/internal/platform/local/image"
 	"slipway/internal/platform/local/nodeconfig"
 	"slipway/internal/platform/local/plan"
@@ -66,6 +67,8 @@ func fillAddons(text string, cluster plan.Plan) string {
 		"JOINING_USER":     nodeconfig.JoiningUser,
 		"API_SERVER_USER":  nodeconfig.APIServerUser,
 		"OPERATOR_USER":    nodeconfig.OperatorUser,
+		"POOLS_SECRET":     seed.PoolsName,
+		"SERVER_SECRET":    manifests.ConfigServerSecret,
 		"KUBE_PROXY_IMAGE": image.KubeProxy,
 		"COREDNS_IMAGE":    image.CoreDNS,
 		"POD_NETWORK":      cluster.Pods.String(),

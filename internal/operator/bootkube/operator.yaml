@@ -35,7 +35,7 @@ kind: Role
 metadata: {name: machine-config-operator, namespace: openshift-machine-config-operator}
 rules:
 - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch]}
-- {apiGroups: [""], resources: [secrets], resourceNames: [slipway-pools, machine-config-server-tls], verbs: [get]}
+- {apiGroups: [""], resources: [secrets], resourceNames: ["${POOLS_SECRET}", "${SERVER_SECRET}"], verbs: [get]}
 - {apiGroups: [""], resources: [events], verbs: [create]}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
 ---

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"log/slog"
 	"os"
-	"time"
 
 	"github.com/go-logr/logr"
 	configv1 "github.com/openshift/api/config/v1"
@@ -27,7 +26,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"slipway/internal/kube"
 	"slipway/internal/platform/local/seed"
 	"slipway/internal/wait"
 )
@@ -35,7 +33,8 @@ import (
 // Run serves configs at an address, and runs the controllers while it is the leader, until ctx ends.
 func Run(ctx context.Context, kubeconfig, address string) error {
 	log.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
-	if err := awaitHandOver(ctx, kubeconfig); err != nil {
+	// The bootstrap node publishes the plan once it has made all else that we read.
+	if err := wait.ForPath(ctx, kubeconfig, seed.PlanPath); err != nil {
 		return err
 	}
 	scheme := runtime.NewScheme()
@@ -63,16 +62,4 @@ func Run(ctx context.Context, kubeconfig, address string) error {
 		return err
 	}
 	return m.Start(ctx)
-}
-
-// awaitHandOver returns once the bootstrap node has made all that we read. Publishing the plan is the last thing it does.
-func awaitHandOver(ctx context.Context, kubeconfig string) error {
-	api, err := kube.Open(kubeconfig)
-	if err != nil {
-		return err
-	}
-	return wait.For(ctx, wait.Condition{
-		Goal: "the bootstrap node to hand over", Limit: 24 * time.Hour, Interval: 200 * time.Millisecond,
-		Check: func(ctx context.Context) error { return api.Check(ctx, seed.PlanPath) },
-	})
 }

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway/internal/machineconfig"
+	"slipway/internal/manifests"
 	"slipway/internal/operator/configserver"
 	"slipway/internal/platform/local/seed"
 )
@@ -27,7 +28,7 @@ type server struct {
 func (server) NeedLeaderElection() bool { return false }
 
 func (s server) Start(ctx context.Context) error {
-	pair, err := s.secret(ctx, "machine-config-server-tls")
+	pair, err := s.secret(ctx, manifests.ConfigServerSecret)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"slipway/internal/machineconfig"
 	"slipway/internal/machineconfig/disk"
 	"slipway/internal/platform/local/nodeconfig"
+	"slipway/internal/wait"
 )
 
 const (
@@ -54,7 +55,7 @@ func Run(ctx context.Context) error {
 		return err
 	}
 	for d.connect() != nil {
-		if !sleep(ctx, pollEvery) {
+		if wait.Sleep(ctx, pollEvery) != nil {
 			return nil
 		}
 	}
@@ -128,17 +129,7 @@ func (d *daemon) watchNode(ctx context.Context, changed chan<- struct{}) {
 			}
 		})
 		if err != nil {
-			sleep(ctx, 5*pollEvery)
+			_ = wait.Sleep(ctx, 5*pollEvery) // the loop sees the end of ctx
 		}
-	}
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,8 +65,7 @@ func (d *daemon) activate(ctx context.Context, update *disk.Update) error {
 		}
 		// This fails if the node is going down already, so the end of ctx is what tells.
 		err := systemctl(ctx, "reboot")
-		sleep(ctx, update.Patience+time.Minute)
-		return errors.Join(errors.New("the node did not reboot"), err)
+		return cmp.Or(wait.Sleep(ctx, update.Patience+time.Minute), errors.Join(errors.New("the node did not reboot"), err))
 	}
 	ctx, cancel := context.WithTimeout(ctx, update.Patience)
 	defer cancel()

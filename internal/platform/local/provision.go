@@ -22,8 +22,6 @@ import (
 	"slipway/internal/wait"
 )
 
-const startOver = `run "slipway destroy cluster" to start over`
-
 // dirOf finds a cluster on the host, for one who may act on it.
 func dirOf(cluster platform.Cluster) (hub.Dir, error) {
 	known, err := factsOf(cluster)
@@ -37,29 +35,6 @@ func recordOf(order platform.Order) (hub.Record, error) {
 		digest.Write(order.Ignition[string(role)])
 	}
 	return hub.Record{Plan: shape, InstallDir: order.InstallDir, Assets: fmt.Sprintf("%x", digest.Sum(nil))}, err
-}
-
-// Admit refuses changes that existing nodes cannot follow. It never replaces nodes instead: they may hold data.
-func (Platform) Admit(ctx context.Context, order platform.Order) error {
-	dir, errDir := dirOf(order.Cluster)
-	wanted, errRecord := recordOf(order)
-	if err := errors.Join(errDir, errRecord); err != nil {
-		return err
-	}
-	existing, err := dir.Load()
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && order.Bootstrapped:
-		return fmt.Errorf("the cluster is no longer in %s; %s", dir, startOver)
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case !existing.Plan.CanBecome(wanted.Plan):
-		return fmt.Errorf("an existing local cluster can gain workers, but its other nodes, networks and isolation cannot change; go back to %s, or %s", existing.Plan, startOver)
-	case existing.Assets != wanted.Assets && !order.Bootstrapped && !bootstrapDone(dir):
-		return errors.New("the assets have changed since the nodes booted, and bootstrap has not finished with the old ones; undo the change, or " + startOver)
-	}
-	boots, _ := dir.Boots(ctx) // a hub that is not running has none
-	return checkInotify(slices.DeleteFunc(nodesOf(order, wanted.Plan), func(node plan.Node) bool { return boots[node.Name].Running() }))
 }
 
 // nodesOf lists the nodes that are to run.
@@ -151,27 +126,4 @@ func register(ctx context.Context, dir hub.Dir, wanted hub.Record, nodeImage ima
 	default:
 		return err
 	}
-}
-
-// DestroyBootstrap removes the bootstrap node, whose disk holds the cluster's secrets.
-func (Platform) DestroyBootstrap(ctx context.Context, cluster platform.Cluster) error {
-	dir, err := dirOf(cluster)
-	if err != nil {
-		return err
-	}
-	return dir.RemoveNode(ctx, string(plan.Bootstrap))
-}
-
-// Destroy removes the cluster's processes, namespaces, mounts, cgroups and disks.
-func (p Platform) Destroy(ctx context.Context, removal platform.Removal) (platform.Changes, error) {
-	dir, err := dirOf(removal.Cluster)
-	if err != nil {
-		return nil, err
-	}
-	// A cluster that is too damaged to list can still be removed.
-	machines, err := p.Machines(ctx, removal.Cluster)
-	if !removal.DryRun {
-		err = dir.Destroy(ctx)
-	}
-	return changes(platform.Delete, namesOf(machines)), err
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"slipway/internal/wait"
 )
 
 const (
@@ -37,7 +39,7 @@ func (d Dir) removeCgroups(ctx context.Context) error {
 			if err == nil || errors.Is(err, fs.ErrNotExist) {
 				break
 			}
-			if !errors.Is(err, syscall.EBUSY) || pause(ctx) != nil {
+			if !errors.Is(err, syscall.EBUSY) || wait.Sleep(ctx, moment) != nil {
 				return fmt.Errorf("cannot remove cgroup %s: %w", cgroup, err)
 			}
 		}

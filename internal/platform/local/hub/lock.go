@@ -7,10 +7,15 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"slipway/internal/wait"
 )
 
 // The running hub holds a POSIX lock on lockFile. Unlike a PID file it cannot
 // go stale: the kernel says who holds it.
+
+// moment is how long the kernel, or the hub, is given to get on before we look again.
+const moment = 5 * time.Millisecond
 
 // ErrRunning means that another process holds the cluster.
 var ErrRunning = errors.New("the cluster's hub is already running")
@@ -66,18 +71,8 @@ func (d Dir) seize(ctx context.Context) (*os.File, error) {
 				return nil, err
 			}
 		}
-		if err := pause(ctx); err != nil {
+		if err := wait.Sleep(ctx, moment); err != nil {
 			return nil, err
 		}
-	}
-}
-
-// pause gives the kernel, or the hub, a moment to get on.
-func pause(ctx context.Context) error {
-	select {
-	case <-time.After(5 * time.Millisecond):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"slipway/internal/platform/local/image"
+	"slipway/internal/wait"
 )
 
 const startTimeout = time.Minute
@@ -54,7 +55,7 @@ func (d Dir) await(ctx context.Context) error {
 		if _, err := d.Boots(ctx); err == nil {
 			return nil
 		}
-		if err := pause(ctx); err != nil {
+		if err := wait.Sleep(ctx, moment); err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,7 @@ type machine struct {
 
 func (m *machine) running() bool {
 	boot := m.boot.Load()
-	return boot != nil && !boot.Ended
+	return boot != nil && boot.Running()
 }
 
 func (m *machine) start(ignition []byte) error {

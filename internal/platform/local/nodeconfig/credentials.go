@@ -2,11 +2,11 @@ package nodeconfig
 
 import (
 	"errors"
-	"fmt"
 
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 
 	"slipway/internal/machineconfig"
+	"slipway/internal/manifests"
 	"slipway/internal/pki"
 	"slipway/internal/platform/local/plan"
 )
@@ -46,7 +46,7 @@ func Credentials(cluster plan.Plan, pool plan.Role, pairs pki.Set, pullSecret []
 		}
 		addSecret(keyFile(serviceAccount), pairs[serviceAccount].Key)
 		files = append(files, machineconfig.File(clientBundle, 0o644, pairs.Bundle(clientSigner, kubeletSigner)))
-		localAPI := fmt.Sprintf("https://127.0.0.1:%d", plan.APIPort)
+		localAPI := manifests.APIURL("127.0.0.1")
 		addKubeconfig(controllerManagerKubeconfig, localAPI, controllerManagerClient)
 		addKubeconfig(schedulerKubeconfig, localAPI, schedulerClient)
 		addKubeconfig(operatorKubeconfig, localAPI, operatorClient)

@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"net/netip"
 
+	"slipway/internal/bootstrap"
 	"slipway/internal/installconfig"
+	"slipway/internal/manifests"
 )
 
 // Ports that the hub serves on the gateway address, and nodes on their own.
 const (
-	APIPort          = 6443
-	ConfigServerPort = 22623
+	APIPort          = manifests.APIPort
+	ConfigServerPort = bootstrap.ConfigServerPort
 )
 
 // Offsets into the machine network.
@@ -129,7 +131,7 @@ func (p Plan) APIHost() string { return "api." + p.Domain }
 func (p Plan) InternalAPIHost() string { return "api-int." + p.Domain }
 
 // InternalAPI is the API's URL for nodes.
-func (p Plan) InternalAPI() string { return fmt.Sprintf("https://%s:%d", p.InternalAPIHost(), APIPort) }
+func (p Plan) InternalAPI() string { return manifests.APIURL(p.InternalAPIHost()) }
 
 // Internal lists the destinations that never leave the cluster's network.
 func (p Plan) Internal() []netip.Prefix {

@@ -8,12 +8,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway/internal/kube"
+	"slipway/internal/manifests"
 	"slipway/internal/platform/local/plan"
 )
 
 // The objects in which the seed passes from the bootstrap node to the operator.
 const (
-	Namespace = "openshift-machine-config-operator"
+	Namespace = manifests.MachineConfigNamespace
 	// PlanName is a ConfigMap's, and PoolsName a Secret's. Each has its JSON under Key.
 	PlanName  = "slipway-plan"
 	PoolsName = "slipway-pools"
