@@ -17,7 +17,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-const requestTimeout = 20 * time.Second
+const (
+	requestTimeout = 20 * time.Second
+	unusable       = "cannot use %s: %w; restore it as it was written"
+)
 
 // Client calls one cluster. Its errors can be told apart with k8s.io/apimachinery/pkg/api/errors.
 type Client struct {
@@ -31,14 +34,14 @@ func Open(kubeconfig string) (*Client, error) {
 	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig}
 	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
 	if err != nil {
-		return nil, fmt.Errorf("cannot use %s: %w", kubeconfig, err)
+		return nil, fmt.Errorf(unusable, kubeconfig, err)
 	}
 	config = dynamic.ConfigFor(config)
 	config.QPS, config.Timeout = -1, requestTimeout // callers pace themselves
 	config.WarningHandler = warningLogger{}
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use %s: %w", kubeconfig, err)
+		return nil, fmt.Errorf(unusable, kubeconfig, err)
 	}
 	return &Client{Server: config.Host, rest: client}, nil
 }

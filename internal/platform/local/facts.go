@@ -71,7 +71,7 @@ func freePort() (netip.AddrPort, error) {
 			return address, nil
 		}
 	}
-	return netip.AddrPort{}, errors.New("cannot listen on any port of 127.0.0.1; is the loopback interface up?")
+	return netip.AddrPort{}, errors.New(`cannot listen on any port of 127.0.0.1; bring the loopback interface up, with "ip link set lo up"`)
 }
 
 func free(address netip.AddrPort) bool {

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"slipway/internal/platform"
 	"slipway/internal/platform/local/hub"
 	"slipway/internal/platform/local/image"
@@ -63,7 +65,8 @@ func checkRoot() error {
 	case runtime.GOOS != "linux":
 		return errors.New("local clusters need Linux; run Slipway in a Linux virtual machine, or choose another platform")
 	case os.Geteuid() != 0:
-		return errors.New("local clusters need root; run the command again with sudo")
+		self, _ := os.Executable() // sudo's PATH leaves out where "go install" puts programs
+		return fmt.Errorf("local clusters need root; run the command again with sudo (as \"sudo %s\", if sudo does not find it)", shellescape.Quote(self))
 	default:
 		return nil
 	}
@@ -76,8 +79,8 @@ func NodeProgram() (string, error) {
 		return "", err
 	}
 	program := filepath.Join(filepath.Dir(self), hub.Program)
-	if _, err := os.Stat(program); err != nil {
-		return "", fmt.Errorf("local clusters need %s; build or install it together with slipway, as \"make\" does", program)
+	if _, err := exec.LookPath(program); err != nil {
+		return "", fmt.Errorf(`local clusters need %s; put it there from the archive or package that slipway came in, or install both from the source with "go install ./cmd/..."`, program)
 	}
 	return program, nil
 }

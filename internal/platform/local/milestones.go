@@ -23,10 +23,10 @@ import (
 	"slipway/internal/wait"
 )
 
-// systemPods are those of the add-ons, which run one on each node.
-const systemPods = "/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app+in+(kube-proxy,kube-dns)"
-
+// systemApps are the add-ons, which run a pod on each node.
 var systemApps = []string{"kube-proxy", "kube-dns"}
+
+const lookAndResume = `"slipway ssh NODE -- journalctl" shows a node's log, and "slipway create cluster" starts stopped nodes and waits again`
 
 // BootstrapComplete waits for the API, and then for the bootstrap node's report.
 func (Platform) BootstrapComplete(cluster platform.Cluster, api *kube.Client) ([]wait.Condition, error) {
@@ -40,7 +40,9 @@ func (Platform) BootstrapComplete(cluster platform.Cluster, api *kube.Client) ([
 // InstallComplete waits until every node is Ready, with its system pods.
 func (Platform) InstallComplete(cluster platform.Cluster, api *kube.Client) ([]wait.Condition, error) {
 	w, err := newWatcher(cluster, api)
-	return []wait.Condition{w.condition("all nodes and system pods to be ready", w.allReady)}, err
+	ready := w.condition("all nodes and system pods to be ready", w.allReady)
+	ready.Explain = func(context.Context) []string { return []string{lookAndResume} }
+	return []wait.Condition{ready}, err
 }
 
 type watcher struct {
@@ -70,7 +72,7 @@ func (w watcher) condition(goal string, check func(context.Context) error) wait.
 		}
 		for _, node := range w.plan.Nodes() {
 			if failure := boots[node.Name].Failure; failure != "" {
-				return wait.Hopeless(fmt.Errorf("%s failed: %s", node.Name, failure))
+				return wait.Hopeless(fmt.Errorf("%s failed: %s\n\"slipway create cluster\" starts it again; if its config is at fault, %s", node.Name, failure, startOver))
 			}
 		}
 		return check(ctx)
@@ -100,7 +102,7 @@ func (w watcher) allReady(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pods, err := kube.Get[corev1.PodList](ctx, w.api, systemPods)
+	pods, err := kube.Get[corev1.PodList](ctx, w.api, "/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app+in+("+strings.Join(systemApps, ",")+")")
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (d Dir) removeCgroups(ctx context.Context) error {
 				break
 			}
 			if !errors.Is(err, syscall.EBUSY) || wait.Sleep(ctx, moment) != nil {
-				return fmt.Errorf("cannot remove cgroup %s: %w", cgroup, err)
+				return fmt.Errorf("cannot remove cgroup %s: %w; run the command again once its processes have ended", cgroup, err)
 			}
 		}
 	}

@@ -83,7 +83,7 @@ func (d Dir) call(ctx context.Context, method, path string, body []byte) ([]byte
 	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
-		return nil, fmt.Errorf("the cluster's hub does not answer (see %s): %w", d.Path(logFile), err)
+		return nil, d.unanswered(err)
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
@@ -91,6 +91,10 @@ func (d Dir) call(ctx context.Context, method, path string, body []byte) ([]byte
 		return nil, errors.New(string(bytes.TrimSpace(reply)))
 	}
 	return reply, err
+}
+
+func (d Dir) unanswered(cause error) error {
+	return fmt.Errorf(`the cluster's hub does not answer (%w); see %s and try again, or run "slipway destroy cluster"`, cause, d.Path(logFile))
 }
 
 // dial reaches a socket through a descriptor of the directory, since a socket's path may have 107 bytes at most.

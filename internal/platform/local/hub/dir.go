@@ -55,7 +55,7 @@ func (d Dir) Load() (Record, error) {
 		return record, err
 	}
 	if json.Unmarshal(data, &record) != nil || record.Version != formatVersion {
-		return record, fmt.Errorf("%s is damaged or from a newer Slipway; upgrade, or run `slipway destroy cluster`", d.Path(recordFile))
+		return record, fmt.Errorf(`%s is damaged or from a newer Slipway; upgrade, or run "slipway destroy cluster"`, d.Path(recordFile))
 	}
 	return record, nil
 }

@@ -36,7 +36,7 @@ func (d Dir) Start(ctx context.Context, program string, hostAPI netip.AddrPort) 
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")} // runc would act on NOTIFY_SOCKET and its like
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("cannot start the cluster's hub in its own namespaces: %w", err)
+		return fmt.Errorf("cannot start the cluster's hub in its own namespaces: %w; a container must be privileged to run Slipway, and SLIPWAY_HOME must not be mounted noexec", err)
 	}
 
 	ctx, stop := context.WithCancelCause(ctx)
@@ -49,7 +49,7 @@ func (d Dir) Start(ctx context.Context, program string, hostAPI netip.AddrPort) 
 }
 
 func (d Dir) await(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("the cluster's hub does not answer; see %s", d.Path(logFile)))
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, d.unanswered(context.DeadlineExceeded))
 	defer cancel()
 	for {
 		if _, err := d.Boots(ctx); err == nil {

@@ -45,7 +45,7 @@ func (m *machine) makeDisk(ignition []byte) error {
 	}
 	err := errors.Join(m.writeSeed(image.Image(draft.Seed()), ignition), image.Image(hub.ImageLink).Clone(image.Store, draft.Store()))
 	if err != nil {
-		return fmt.Errorf("cannot make the disk of %s: %w", m.node.Name, err)
+		return fmt.Errorf("cannot make the disk of %s: %w; it needs free space, on the filesystem of the cluster's node image, which must still be there", m.node.Name, err)
 	}
 	return os.Rename(string(draft), string(m.disk))
 }

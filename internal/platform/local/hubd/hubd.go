@@ -48,7 +48,7 @@ type daemon struct {
 // Run serves a cluster until ctx ends, and then powers its nodes off.
 func Run(ctx context.Context, dir hub.Dir, hostAPI string) error {
 	if os.Getpid() != 1 {
-		return errors.New("the hub is started by `slipway create cluster`, not by hand")
+		return errors.New(`the hub is started by "slipway create cluster", not by hand`)
 	}
 	lock, err := dir.Lock()
 	if err != nil {

@@ -33,7 +33,7 @@ func (d *daemon) startServices(ctx context.Context, hostAPI string) error {
 
 	onHost, err := net.Listen("tcp", hostAPI)
 	if err != nil {
-		return fmt.Errorf("cannot offer the API on the host: %w", err)
+		return fmt.Errorf(`cannot offer the API on the host: %w; run "slipway create cluster" again, which chooses another port`, err)
 	}
 	go relay.Serve(ctx, onHost, api.Dial)
 

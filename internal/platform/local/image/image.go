@@ -18,6 +18,9 @@ import (
 	"slipway/internal/progress"
 )
 
+const buildNeeds = "The build needs 3 GB in %s, the network (sudo drops proxy settings unless given -E) and, in a container, full privileges. " +
+	"Run the command again when it has them; --log-level debug shows more"
+
 // Image is the directory of a node's root filesystem.
 type Image string
 
@@ -61,7 +64,7 @@ func (i Image) Ensure(ctx context.Context) error {
 	defer os.RemoveAll(scratch)
 	draft := Image(filepath.Join(scratch, "root"))
 	if err := draft.build(ctx, filepath.Join(scratch, "programs")); err != nil {
-		return fmt.Errorf("cannot build the node image: %w", err)
+		return fmt.Errorf("cannot build the node image: %w\n"+buildNeeds, err, cache)
 	}
 	syscall.Sync() // or a power cut could leave a damaged image under the final name
 	return os.Rename(string(draft), string(i))

@@ -50,7 +50,7 @@ func New(cluster plan.Plan) (*Network, error) {
 	}}}
 	return n, hub.Do(func() error {
 		if err := netlink.LinkAdd(n.bridge); err != nil {
-			return fmt.Errorf("cannot make a bridge (is the kernel's bridge module available?): %w", err)
+			return fmt.Errorf(`cannot make a bridge: %w; run "modprobe bridge", and try again`, err)
 		}
 		errs := []error{
 			n.configure(bridgeLink, cluster.Gateway()),
@@ -81,7 +81,7 @@ func (n *Network) Attach(node plan.Node) (*Namespace, error) {
 	}
 	if err != nil {
 		inside.Close()
-		return nil, fmt.Errorf("cannot connect %s to the cluster's network: %w", node.Name, err)
+		return nil, fmt.Errorf(`cannot connect %s to the cluster's network: %w; run "modprobe veth", and try again`, node.Name, err)
 	}
 	return inside, nil
 }
@@ -113,7 +113,7 @@ func (n *Network) OpenUplink() (*os.File, error) {
 		return errors.Join(netlink.LinkSetUp(device), netlink.RouteAdd(&netlink.Route{Dst: everywhere, LinkIndex: device.Index}))
 	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot make a TUN device for outside traffic (platform.local.isolated needs none): %w", err)
+		return nil, fmt.Errorf(`cannot make a TUN device for outside traffic: %w; run "modprobe tun" and try again, or start over with platform.local.isolated`, err)
 	}
 	return device.Fds[0], nil
 }
