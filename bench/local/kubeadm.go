@@ -10,18 +10,13 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"slipway/internal/graph"
 	"slipway/internal/kube"
 	"slipway/internal/platform/local"
 	"slipway/internal/platform/local/hub"
 	"slipway/internal/platform/local/plan"
-	"slipway/internal/wait"
 )
 
 var hostAPI = netip.MustParseAddrPort("127.0.0.1:16443")
@@ -43,7 +38,7 @@ type kubeadmCluster struct {
 	plan plan.Plan
 }
 
-func (k *kubeadm) time(ctx context.Context, s shape) (took time.Duration, err error) {
+func (k *kubeadm) build(ctx context.Context, s shape, measure meter) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, runLimit)
 	defer cancel()
 	const name = "bench-kubeadm"
@@ -53,19 +48,18 @@ func (k *kubeadm) time(ctx context.Context, s shape) (took time.Duration, err er
 		Pods: netip.MustParsePrefix("10.128.0.0/14"), HostPrefix: 23,
 	}}
 	defer func() { err = errors.Join(err, c.Destroy(context.WithoutCancel(ctx))) }()
-
-	start := time.Now()
-	if err := c.Create(ctx, hub.Record{Plan: c.plan}, k.image); err != nil {
-		return 0, err
-	}
-	if err := c.Start(ctx, k.nodeProgram, hostAPI); err != nil {
-		return 0, err
-	}
-	if err := graph.Run(ctx, c.steps()...); err != nil {
-		return 0, err
-	}
-	err = c.awaitPods(ctx, filepath.Join(k.scratch, "kubeconfig"))
-	return time.Since(start), err
+	return measure(func() error {
+		if err := c.Create(ctx, hub.Record{Plan: c.plan}, k.image); err != nil {
+			return err
+		}
+		if err := c.Start(ctx, k.nodeProgram, hostAPI); err != nil {
+			return err
+		}
+		if err := graph.Run(ctx, c.steps()...); err != nil {
+			return err
+		}
+		return c.awaitSystemPods(ctx, filepath.Join(k.scratch, "kubeconfig"))
+	})
 }
 
 // steps are as parallel as kubeadm allows: only masters join one at a time, since etcd takes one new member at once.
@@ -116,8 +110,8 @@ func (c kubeadmCluster) run(ctx context.Context, node plan.Node, script string) 
 	return output, nil
 }
 
-// awaitPods expects four static pods on each master, kube-proxy on each node, and two of CoreDNS.
-func (c kubeadmCluster) awaitPods(ctx context.Context, kubeconfig string) error {
+// awaitSystemPods expects four static pods on each master, kube-proxy on each node, and two of CoreDNS.
+func (c kubeadmCluster) awaitSystemPods(ctx context.Context, kubeconfig string) error {
 	admin, err := c.run(ctx, c.plan.MasterNodes()[0], "cat /etc/kubernetes/admin.conf")
 	if err != nil {
 		return err
@@ -129,12 +123,5 @@ func (c kubeadmCluster) awaitPods(ctx context.Context, kubeconfig string) error 
 	if err != nil {
 		return err
 	}
-	want := 4*c.plan.Masters + len(c.plan.Members()) + 2
-	return wait.For(ctx, wait.Condition{Goal: "kubeadm's system pods", Interval: 100 * time.Millisecond, Check: func(ctx context.Context) error {
-		pods, err := kube.Get[corev1.PodList](ctx, api, "/api/v1/namespaces/kube-system/pods")
-		if ready := slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return !kube.PodReady(pod) }); err == nil && len(ready) < want {
-			err = fmt.Errorf("%d of %d are Ready", len(ready), want)
-		}
-		return err
-	}})
+	return awaitPods(ctx, api, 4*c.plan.Masters+len(c.plan.Members())+2)
 }

@@ -27,10 +27,9 @@ type kubeadm struct {
 	nodeProgram string
 }
 
-func prepareKubeadm(ctx context.Context) (*kubeadm, error) {
-	base, errBase := local.BuildImage(ctx)
-	nodeProgram, errProgram := local.NodeProgram()
-	if err := errors.Join(errBase, errProgram); err != nil {
+func prepareKubeadm(ctx context.Context, base image.Image) (*kubeadm, error) {
+	nodeProgram, err := local.NodeProgram()
+	if err != nil {
 		return nil, err
 	}
 	scratch := filepath.Join(string(local.DefaultHome()), "bench")

@@ -1,8 +1,8 @@
 //go:build linux
 
-// Bench-local times a local cluster beside one that kubeadm builds on the same
-// nodes, from no nodes to all system pods Ready. It runs from the directory
-// that holds slipway and slipway-node, as root.
+// Bench-local times a local cluster, from no nodes to all system pods Ready,
+// beside its floor and beside one that kubeadm builds on the same nodes. It
+// runs from the directory that holds slipway and slipway-node, as root.
 package main
 
 import (
@@ -14,7 +14,10 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"syscall"
 	"time"
+
+	"slipway/internal/platform/local"
 )
 
 const runLimit = 3 * time.Minute
@@ -23,59 +26,80 @@ type shape struct{ masters, workers int }
 
 func (s shape) String() string { return fmt.Sprintf("%d+%d", s.masters, s.workers) }
 
+// A meter measures the building of one cluster. What is done to prepare for that, or to clear up, is outside it.
+type meter func(build func() error) error
+
 func main() {
-	runs := flag.Int("runs", 3, "how often to build each cluster")
+	runs := flag.Int("runs", 3, "how often to time Slipway and its floor")
+	peerRuns := flag.Int("kubeadm-runs", 1, "how often to time kubeadm")
+	floorOnly := flag.Bool("floor", false, "only compare three masters and two workers with their floor")
 	flag.Parse()
+	shapes := []shape{{1, 2}, {3, 2}}
+	if *floorOnly {
+		shapes, *peerRuns = shapes[1:], 0
+	}
 	slog.SetLogLoggerLevel(slog.LevelWarn)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := compare(ctx, *runs)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := compare(ctx, shapes, max(1, *runs), *peerRuns)
 	stop()
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func compare(ctx context.Context, runs int) error {
-	peer, err := prepareKubeadm(ctx)
+func compare(ctx context.Context, shapes []shape, runs, peerRuns int) error {
+	base, err := local.BuildImage(ctx)
 	if err != nil {
 		return err
 	}
-	defer peer.remove()
-
-	var ratios []string
-	for _, s := range []shape{{1, 2}, {3, 2}} {
-		// Sampling takes time from two cores, so memory gets a run of its own. It also warms the caches.
-		var atRest float64
-		memory := watchMemory()
-		_, err := timeSlipway(ctx, s, func() { atRest = residentMiB() })
-		peak, nodes := memory.stop(), float64(s.masters+s.workers)
-		if err != nil {
+	var peer *kubeadm
+	if peerRuns > 0 {
+		if peer, err = prepareKubeadm(ctx, base); err != nil {
 			return err
 		}
-		fmt.Printf("%s  Slipway's own processes, etcd aside: %.0f MiB a node once installed; %.0f MiB in all at the peak, with the bootstrap node\n",
-			s, atRest/nodes, peak)
-
-		var ours, theirs []time.Duration
-		for range runs {
-			our, err := timeSlipway(ctx, s, func() {})
-			if err != nil {
-				return err
-			}
-			their, err := peer.time(ctx, s)
-			if err != nil {
-				return err
-			}
-			fmt.Printf("%s  slipway %5.1f s  kubeadm %5.1f s\n", s, our.Seconds(), their.Seconds())
-			ours, theirs = append(ours, our), append(theirs, their)
-		}
-		ratios = append(ratios, fmt.Sprintf("ratio %s: %.2f", s, median(theirs).Seconds()/median(ours).Seconds()))
+		defer peer.remove()
 	}
-	for _, ratio := range ratios {
-		fmt.Println(ratio)
+	for _, s := range shapes {
+		// Sampling takes time from the cluster, so the profiles get a run of their own. It also warms the caches.
+		var ourProfile, floorProfile profile
+		if err := installAndRedo(ctx, s, ourProfile.measure, floorProfile.measure); err != nil {
+			return err
+		}
+		printProfiles(s, ourProfile, floorProfile)
+
+		var ours, floor, theirs stopwatch
+		for range runs {
+			if err := installAndRedo(ctx, s, ours.measure, floor.measure); err != nil {
+				return err
+			}
+		}
+		fmt.Printf("%s  slipway  %s\n", s, ours)
+		fmt.Printf("%s  floor    %s; Slipway takes %.2f times as long\n", s, floor, ours.median()/floor.median())
+		for range peerRuns {
+			if err := peer.build(ctx, s, theirs.measure); err != nil {
+				return err
+			}
+		}
+		if peerRuns > 0 {
+			fmt.Printf("%s  kubeadm  %s; it takes %.2f times as long as Slipway\n", s, theirs, theirs.median()/ours.median())
+		}
 	}
 	return nil
 }
 
-func median(times []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(times))[len(times)/2]
+// stopwatch holds the seconds that each run took.
+type stopwatch []float64
+
+func (w *stopwatch) measure(build func() error) error {
+	syscall.Sync() // or etcd would wait for the disk to catch up with the preparations
+	start := time.Now()
+	err := build()
+	*w = append(*w, time.Since(start).Seconds())
+	return err
+}
+
+func (w stopwatch) median() float64 { return slices.Sorted(slices.Values(w))[len(w)/2] }
+
+func (w stopwatch) String() string {
+	return fmt.Sprintf("%5.1f s, the median of %.1f", w.median(), []float64(w))
 }
