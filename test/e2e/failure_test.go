@@ -11,6 +11,7 @@ import (
 
 	"slipway/internal/platform/local"
 	"slipway/internal/platform/local/hub"
+	"slipway/internal/platform/local/image"
 )
 
 func TestManifestThatTheAPIRefuses(t *testing.T) {
@@ -77,7 +78,18 @@ func TestUnfitHost(t *testing.T) {
 		}
 		create := c.command("create", "cluster")
 		create.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
-		c.fails(create, 1, "again with sudo")
+		c.fails(create, 1, `again with sudo (as "sudo `+create.Path)
+		untouched(c)
+	})
+	t.Run("installed without slipway-node", func(t *testing.T) {
+		c := newCluster(t, shape{name: "unfit", masters: 1})
+		create := c.command("create", "cluster")
+		alone := c.path("../slipway")
+		if err := image.CopyFile(create.Path, alone, 0o755); err != nil {
+			t.Fatal(err)
+		}
+		create.Path = alone
+		c.fails(create, 1, "slipway-node; put it there from the archive or package")
 		untouched(c)
 	})
 	t.Run("tools missing", func(t *testing.T) {
