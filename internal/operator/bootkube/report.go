@@ -35,8 +35,10 @@ func (r *reporter) watching(condition wait.Condition) wait.Condition {
 		if err != nil {
 			r.missing[condition.Goal] = err.Error()
 		}
-		// Progress is a courtesy, and the next round tries again.
-		_ = r.write(ctx, wait.Progressing, strings.Join(slices.Sorted(maps.Values(r.missing)), "; "))
+		if len(r.missing) > 0 { // Otherwise the outcome is about to be reported.
+			// Progress is a courtesy, and the next round tries again.
+			_ = r.write(ctx, wait.Progressing, strings.Join(slices.Sorted(maps.Values(r.missing)), "; "))
+		}
 		return err
 	}
 	return condition

@@ -16,7 +16,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"slipway/internal/kube"
-	"slipway/internal/machineconfig"
 	"slipway/internal/machineconfig/disk"
 	"slipway/internal/platform/local/nodeconfig"
 	"slipway/internal/wait"
@@ -37,6 +36,7 @@ type daemon struct {
 	client *kube.Client
 	// drainAsked is when this process first waited for the drain that it is waiting for.
 	drainAsked time.Time
+	units      unitCheck
 }
 
 // Run returns when ctx ends, or when the node's disk fails it. It is then safe to run again.
@@ -89,21 +89,6 @@ func Run(ctx context.Context) error {
 
 // diskError leaves the journal in memory in doubt, so the daemon starts again from the one on disk.
 type diskError struct{ error }
-
-// observation is what can be seen on the node itself.
-type observation struct {
-	drift  string
-	forced bool
-}
-
-func (d *daemon) observe() (now observation) {
-	if err := root.Drift(d.journal.Current); err != nil {
-		now.drift = err.Error()
-	}
-	_, err := os.Stat(machineconfig.ForceFile)
-	now.forced = err == nil
-	return now
-}
 
 func (d *daemon) connect() (err error) {
 	if d.client == nil {

@@ -49,7 +49,7 @@ func (d *daemon) sync(ctx context.Context, seen observation) error {
 	if seen.drift != "" {
 		return d.rest(ctx, state, d.drifted(errors.New(seen.drift)))
 	}
-	if drift := root.EnablementDrift(d.journal.Current); drift != nil {
+	if drift := d.enablementDrift(); drift != nil {
 		return d.rest(ctx, state, d.drifted(drift))
 	}
 	return d.rest(ctx, state, status{})
