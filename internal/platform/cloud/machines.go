@@ -38,6 +38,9 @@ type Dialect interface {
 // Manifests renders every object that says where a machine goes.
 func (p Placement) Manifests(dialect Dialect) []manifests.Manifest {
 	all := clusterAPI(p, dialect)
+	if p.NoMachineAPI {
+		return all
+	}
 	for i, master := range p.Hosts()[1:] {
 		all = append(all, p.master(i, master, dialect))
 	}

@@ -13,6 +13,17 @@ const Bootstrap = "bootstrap"
 type Placement struct {
 	InfraID          string
 	Masters, Workers Pool
+	// NoMachineAPI leaves that API's objects out. Bootstrap would wait for ever to apply them to a cluster that lacks it.
+	NoMachineAPI bool
+}
+
+// Place spreads a cluster's pools over the zones that were chosen for them.
+func Place(infraID string, config *installconfig.Config, masterZones, workerZones []string) Placement {
+	return Placement{
+		InfraID: infraID, NoMachineAPI: !config.HasMachineAPI(),
+		Masters: Pool{Replicas: config.Masters(), Zones: masterZones},
+		Workers: Pool{Replicas: config.Workers(), Zones: workerZones},
+	}
 }
 
 // Pool is a number of like machines, and the zones that they take in turn.

@@ -23,7 +23,7 @@ func (j *judge) publicZone() string {
 		}
 	}
 	if len(ids) == 0 {
-		j.fail("baseDomain", "has no public hosted zone in this account's Route 53", "create one, name a domain that has one, or set `publish: Internal`")
+		j.Fail("baseDomain", "has no public hosted zone in this account's Route 53", "create one, name a domain that has one, or set `publish: Internal`")
 		return ""
 	}
 	if slices.Sort(ids); len(ids) > 1 {
@@ -35,19 +35,19 @@ func (j *judge) publicZone() string {
 
 func (j *judge) checkHostedZone(vpc string) {
 	const field = "platform.aws.hostedZone"
-	id := j.config.Platform.AWS.HostedZone
+	id := j.Config.Platform.AWS.HostedZone
 	if id == "" {
 		return
 	}
 	if j.hostedZone == nil {
-		j.fail(field, id+" does not exist in this account", "check the ID, or set hostedZoneRole if another account owns it")
+		j.Fail(field, id+" does not exist in this account", "check the ID, or set hostedZoneRole if another account owns it")
 		return
 	}
-	if zone := account.ZoneOf(*j.hostedZone.HostedZone); !strings.HasSuffix("."+j.config.Domain(), "."+zone.Name) {
-		j.fail(field, id+" is for "+zone.Name+", which does not contain "+j.config.Domain(), "name a zone for the cluster's domain or one above it")
+	if zone := account.ZoneOf(*j.hostedZone.HostedZone); !strings.HasSuffix("."+j.Config.Domain(), "."+zone.Name) {
+		j.Fail(field, id+" is for "+zone.Name+", which does not contain "+j.Config.Domain(), "name a zone for the cluster's domain or one above it")
 	}
 	if !slices.ContainsFunc(j.hostedZone.VPCs, func(other dnstypes.VPC) bool { return aws.ToString(other.VPCId) == vpc }) {
-		j.fail(field, id+" is not a private zone associated with "+vpc, "associate it, or name another")
+		j.Fail(field, id+" is not a private zone associated with "+vpc, "associate it, or name another")
 	}
 }
 
@@ -59,12 +59,12 @@ func securityGroups(config *installconfig.Config) (ids []string) {
 }
 
 func (j *judge) checkSecurityGroups(vpc string) {
-	for _, pool := range pools(j.config) {
+	for _, pool := range pools(j.Config) {
 		for i, id := range pool.AdditionalSecurityGroupIDs {
 			if !slices.ContainsFunc(j.groups, func(group types.SecurityGroup) bool {
 				return aws.ToString(group.GroupId) == id && aws.ToString(group.VpcId) == vpc
 			}) {
-				j.fail(document.Index(pool.Field("additionalSecurityGroupIDs"), i), id+" is not a security group of "+vpc, "name one of that VPC's")
+				j.Fail(document.Index(pool.Field("additionalSecurityGroupIDs"), i), id+" is not a security group of "+vpc, "name one of that VPC's")
 			}
 		}
 	}
@@ -80,13 +80,13 @@ func profiles(config *installconfig.Config) (names []string) {
 }
 
 func (j *judge) checkProfiles() {
-	for _, pool := range pools(j.config) {
+	for _, pool := range pools(j.Config) {
 		switch roles, exists := j.profileRoles[pool.IAMProfile]; {
 		case pool.IAMProfile == "":
 		case !exists:
-			j.fail(pool.Field("iamProfile"), pool.IAMProfile+" is not an instance profile of this account", "create it, or name another")
+			j.Fail(pool.Field("iamProfile"), pool.IAMProfile+" is not an instance profile of this account", "create it, or name another")
 		case roles == 0:
-			j.fail(pool.Field("iamProfile"), pool.IAMProfile+" holds no role", "add one to it")
+			j.Fail(pool.Field("iamProfile"), pool.IAMProfile+" holds no role", "add one to it")
 		}
 	}
 }

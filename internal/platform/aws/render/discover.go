@@ -11,11 +11,12 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
 	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/cloud"
 )
 
 // Discover asks AWS whatever the stored facts do not answer.
 func (Renderer) Discover(ctx context.Context, cluster platform.Cluster) (json.RawMessage, error) {
-	known, err := factsOf(cluster)
+	known, err := cloud.FactsOf[facts](cluster)
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,7 @@
 package render
 
 import (
-	"encoding/json"
-
 	"slipway/internal/installconfig"
-	"slipway/internal/platform"
 	"slipway/internal/platform/aws/capi"
 	"slipway/internal/platform/aws/layout"
 	"slipway/internal/platform/cloud"
@@ -26,7 +23,7 @@ type facts struct {
 
 	// Image is the region's own boot image, for a pool that names none.
 	Image string `json:"image,omitempty"`
-	// ImageOverride replaces the release's. It is remembered, so that a later run from another shell does not take it away.
+	// ImageOverride replaces the release's.
 	ImageOverride string `json:"imageOverride,omitempty"`
 	layout.Facts
 	// Key is what the cluster is to sign with. It is zero in manual mode.
@@ -42,13 +39,6 @@ type existingVPC struct {
 type poolChoice struct {
 	Type  string   `json:"type"`
 	Zones []string `json:"zones"`
-}
-
-func factsOf(cluster platform.Cluster) (stored facts, err error) {
-	if cluster.Facts != nil {
-		err = json.Unmarshal(cluster.Facts, &stored)
-	}
-	return stored, err
 }
 
 // pose puts the install-config's questions, and reports whether any of them is new.

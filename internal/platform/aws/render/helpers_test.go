@@ -73,7 +73,7 @@ func regionOf(letters string, offers ...string) *survey {
 
 // answered settles the cluster's facts from a survey in place of AWS's own replies.
 func answered(cluster platform.Cluster, seen *survey) (platform.Cluster, facts, diag.List) {
-	known := must(factsOf(cluster))
+	known := must(cloud.FactsOf[facts](cluster))
 	known.Region = region
 	known.pose(cluster.Config)
 	if findings := known.settle(cluster.Config, seen); len(findings) > 0 {

@@ -3,7 +3,6 @@ package render
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 	"slipway/internal/platform/aws/layout"
 	"slipway/internal/platform/cloud"
 )
-
-const imageVariable = "OPENSHIFT_INSTALL_OS_IMAGE_OVERRIDE"
 
 // bootImages is what CoreOS stream metadata lists for one architecture.
 type bootImages struct {
@@ -27,10 +24,8 @@ type bootImages struct {
 
 // findImage chooses the image of the pools that name none.
 func (f *facts) findImage(ctx context.Context, cluster platform.Cluster) (diag.List, error) {
-	if text, set := os.LookupEnv(imageVariable); set {
-		if f.ImageOverride = strings.TrimSpace(text); f.ImageOverride != "" && !strings.HasPrefix(f.ImageOverride, "ami-") {
-			return nil, fmt.Errorf("%s is not the ID of an AMI; set it to one, or to nothing", imageVariable)
-		}
+	if f.ImageOverride = cloud.ImageOverride(f.ImageOverride); f.ImageOverride != "" && !strings.HasPrefix(f.ImageOverride, "ami-") {
+		return nil, fmt.Errorf("%s is not the ID of an AMI; set it to one, or to nothing", cloud.ImageVariable)
 	}
 	f.Image, f.SourceImage = f.ImageOverride, nil
 	bare := slices.DeleteFunc(pools(cluster.Config), func(pool installconfig.AWSMachines) bool {

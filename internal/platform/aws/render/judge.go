@@ -1,33 +1,24 @@
 package render
 
 import (
-	"slices"
-
 	"slipway/internal/diag"
 	"slipway/internal/installconfig"
+	"slipway/internal/platform/cloud"
 )
 
 // judge answers open questions from a survey, and collects the faults that it shows in the install-config.
 type judge struct {
 	*survey
-	config   *installconfig.Config
-	findings diag.List
-}
-
-func (j *judge) fail(field, problem, fix string) {
-	// Both pools may inherit one fault.
-	if finding := j.config.Fault(field, problem, fix); !slices.Contains(j.findings, finding) {
-		j.findings = append(j.findings, finding)
-	}
+	cloud.Faults
 }
 
 // settle answers the open questions.
 func (f *facts) settle(config *installconfig.Config, seen *survey) diag.List {
-	j := judge{survey: seen, config: config}
+	j := judge{survey: seen, Faults: cloud.Faults{Config: config}}
 	if f.VPC.Open {
 		f.VPC.Answer = j.existingVPC()
 	}
-	vpcIsSound := len(j.findings) == 0
+	vpcIsSound := len(j.Findings) == 0
 	if f.Zones == nil {
 		f.Zones = defaultZones(seen.zones)
 	}
@@ -46,5 +37,5 @@ func (f *facts) settle(config *installconfig.Config, seen *survey) diag.List {
 	if f.Belongings.Open {
 		j.checkProfiles()
 	}
-	return j.findings
+	return j.Findings
 }

@@ -41,7 +41,7 @@ func (j *judge) checkType(pool installconfig.AWSMachines) (exists bool) {
 	field := pool.Field("type")
 	i := slices.IndexFunc(j.sizes, func(size types.InstanceTypeInfo) bool { return string(size.InstanceType) == pool.Type })
 	if i < 0 {
-		j.fail(field, pool.Type+" is not an instance type of "+j.config.Platform.AWS.Region, "name another, or remove it for the default")
+		j.Fail(field, pool.Type+" is not an instance type of "+j.Config.Platform.AWS.Region, "name another, or remove it for the default")
 		return false
 	}
 	size, needCPUs, needGiB := j.sizes[i], int32(4), 16.0
@@ -49,15 +49,15 @@ func (j *judge) checkType(pool installconfig.AWSMachines) (exists bool) {
 		needCPUs, needGiB = 2, 8
 	}
 	if cpus, gib := aws.ToInt32(size.VCpuInfo.DefaultVCpus), float64(aws.ToInt64(size.MemoryInfo.SizeInMiB))/1024; cpus < needCPUs || gib < needGiB {
-		j.fail(field, fmt.Sprintf("%s has %d vCPUs and %.3g GiB, too little for a %s", pool.Type, cpus, gib, pool.Role),
+		j.Fail(field, fmt.Sprintf("%s has %d vCPUs and %.3g GiB, too little for a %s", pool.Type, cpus, gib, pool.Role),
 			fmt.Sprintf("name a type with at least %d and %g", needCPUs, needGiB))
 	}
 	want := types.ArchitectureTypeX8664
-	if j.config.ControlPlane.Architecture == installconfig.ARM64 {
+	if j.Config.ControlPlane.Architecture == installconfig.ARM64 {
 		want = types.ArchitectureTypeArm64
 	}
 	if !slices.Contains(size.ProcessorInfo.SupportedArchitectures, want) {
-		j.fail(field, fmt.Sprintf("%s cannot run %s, the cluster's architecture", pool.Type, j.config.ControlPlane.Architecture),
+		j.Fail(field, fmt.Sprintf("%s cannot run %s, the cluster's architecture", pool.Type, j.Config.ControlPlane.Architecture),
 			"name a type that can, or change the pools' architecture")
 	}
 	return true
@@ -67,12 +67,12 @@ func (j *judge) checkType(pool installconfig.AWSMachines) (exists bool) {
 func (j *judge) place(pool installconfig.AWSMachines, known *facts) poolChoice {
 	zones, fixed := j.zonesFor(pool, known)
 	// The first of the types that are in most zones wins.
-	candidates := typesFor(j.config, pool)
+	candidates := typesFor(j.Config, pool)
 	best := slices.MaxFunc(candidates, func(a, b string) int { return len(j.offering(a, zones)) - len(j.offering(b, zones)) })
 	offered := j.offering(best, zones)
 	if len(offered) < len(zones) && (fixed || len(offered) == 0) {
 		lacking := slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return slices.Contains(offered, zone) })
-		j.fail(pool.Field("type"), best+" is not offered in "+strings.Join(lacking, ", "), "name another type, or other zones for the pool")
+		j.Fail(pool.Field("type"), best+" is not offered in "+strings.Join(lacking, ", "), "name another type, or other zones for the pool")
 	}
 	return poolChoice{Type: best, Zones: offered}
 }
@@ -80,14 +80,14 @@ func (j *judge) place(pool installconfig.AWSMachines, known *facts) poolChoice {
 // zonesFor lists the zones that a pool may take. They are fixed if they follow from something that the user wrote.
 func (j *judge) zonesFor(pool installconfig.AWSMachines, known *facts) (zones []string, fixed bool) {
 	usable, problem, fallback := sorted(j.zones), " is not an available zone of this account", known.Zones
-	exists := j.config.Platform.AWS.VPC.Exists()
+	exists := j.Config.Platform.AWS.VPC.Exists()
 	if exists {
-		usable = zonesOf(existingNetwork(j.config, known.VPC.Answer).serving(installconfig.ClusterNode))
+		usable = zonesOf(existingNetwork(j.Config, known.VPC.Answer).serving(installconfig.ClusterNode))
 		problem, fallback = " has no subnet for nodes among those listed", usable
 	}
 	if len(pool.Zones) == 0 {
 		if len(fallback) == 0 {
-			j.fail("platform.aws.region", "has no available zone", "choose another region, or try again later")
+			j.Fail("platform.aws.region", "has no available zone", "choose another region, or try again later")
 		}
 		return fallback, exists
 	}
@@ -95,7 +95,7 @@ func (j *judge) zonesFor(pool installconfig.AWSMachines, known *facts) (zones []
 		if slices.Contains(usable, zone) {
 			zones = append(zones, zone)
 		} else {
-			j.fail(document.Index(pool.Field("zones"), i), zone+problem, "use some of "+strings.Join(usable, ", "))
+			j.Fail(document.Index(pool.Field("zones"), i), zone+problem, "use some of "+strings.Join(usable, ", "))
 		}
 	}
 	return zones, true

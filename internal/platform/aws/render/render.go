@@ -31,17 +31,13 @@ type design struct {
 func (r Renderer) Manifests(cluster platform.Cluster) (manifests.Cloud, error) {
 	d := design{config: cluster.Config, aws: cluster.Config.Platform.AWS, names: layout.Names(cluster.InfraID)}
 	var err error
-	if d.facts, err = factsOf(cluster); err != nil {
+	if d.facts, err = cloud.FactsOf[facts](cluster); err != nil {
 		return manifests.Cloud{}, err
 	}
 	if d.network, err = networkOf(cluster, d.facts); err != nil {
 		return manifests.Cloud{}, err
 	}
-	placement := cloud.Placement{
-		InfraID: cluster.InfraID,
-		Masters: cloud.Pool{Replicas: d.config.Masters(), Zones: d.Masters.Answer.Zones},
-		Workers: cloud.Pool{Replicas: d.config.Workers(), Zones: d.Workers.Answer.Zones},
-	}
+	placement := cloud.Place(cluster.InfraID, d.config, d.Masters.Answer.Zones, d.Workers.Answer.Zones)
 	return manifests.Cloud{
 		Spec:         configv1.PlatformSpec{Type: configv1.AWSPlatformType, AWS: &configv1.AWSPlatformSpec{ServiceEndpoints: d.endpoints()}},
 		Status:       d.status(),
@@ -50,7 +46,7 @@ func (r Renderer) Manifests(cluster platform.Cluster) (manifests.Cloud, error) {
 		// The cloud controller needs no settings, but the operators need a file.
 		ProviderConfig: map[string]string{"config": "[Global]\n"},
 		Own: slices.Concat(
-			placement.ManifestsFor(d.config, d), d.Key.credential().Manifests(d.config), d.ingressController(), d.storageDriver(),
+			placement.Manifests(d), d.Key.credential().Manifests(d.config), d.ingressController(), d.storageDriver(),
 			[]manifests.Manifest{controllerIdentity(), cloud.ArchitectureRecord(r.Architecture())},
 		),
 	}, nil

@@ -19,10 +19,10 @@ import (
 // existingVPC describes the user's subnets, and checks that a cluster can live in them.
 func (j *judge) existingVPC() existingVPC {
 	var vpc existingVPC
-	for _, listed := range j.config.Platform.AWS.VPC.Subnets {
+	for _, listed := range j.Config.Platform.AWS.VPC.Subnets {
 		i := slices.IndexFunc(j.subnets, func(subnet types.Subnet) bool { return aws.ToString(subnet.SubnetId) == listed.ID })
 		if i < 0 {
-			j.failSubnet(listed.ID, "does not exist in "+j.config.Platform.AWS.Region, "check the ID, the region and the account")
+			j.failSubnet(listed.ID, "does not exist in "+j.Config.Platform.AWS.Region, "check the ID, the region and the account")
 			continue
 		}
 		vpc.ID = cmp.Or(vpc.ID, aws.ToString(j.subnets[i].VpcId))
@@ -32,16 +32,16 @@ func (j *judge) existingVPC() existingVPC {
 		return cmp.Or(cmp.Compare(layout.Reach(a.IsPublic), layout.Reach(b.IsPublic)), cmp.Compare(a.AvailabilityZone, b.AvailabilityZone), cmp.Compare(a.ID, b.ID))
 	})
 	// What seems to be missing may be one of the subnets that are at fault.
-	if len(j.findings) == 0 {
-		j.checkUses(existingNetwork(j.config, vpc))
+	if len(j.Findings) == 0 {
+		j.checkUses(existingNetwork(j.Config, vpc))
 		j.checkNeighbours(vpc)
 	}
 	return vpc
 }
 
 func (j *judge) failSubnet(id, problem, fix string) {
-	i := slices.IndexFunc(j.config.Platform.AWS.VPC.Subnets, func(listed installconfig.AWSSubnet) bool { return listed.ID == id })
-	j.fail(document.Index(installconfig.AWSSubnetsField, i), id+" "+problem, fix)
+	i := slices.IndexFunc(j.Config.Platform.AWS.VPC.Subnets, func(listed installconfig.AWSSubnet) bool { return listed.ID == id })
+	j.Fail(document.Index(installconfig.AWSSubnetsField, i), id+" "+problem, fix)
 }
 
 func (j *judge) describeSubnet(found types.Subnet, vpc string) capi.Subnet {
@@ -54,11 +54,11 @@ func (j *judge) describeSubnet(found types.Subnet, vpc string) capi.Subnet {
 	switch other := aws.ToString(found.VpcId); {
 	case other != vpc:
 		j.failSubnet(subnet.ID, "is in "+other+", but the first subnet is in "+vpc, "list the subnets of one VPC")
-	case strings.HasPrefix(subnet.AvailabilityZone, j.config.Platform.AWS.Region+"-"):
+	case strings.HasPrefix(subnet.AvailabilityZone, j.Config.Platform.AWS.Region+"-"):
 		j.failSubnet(subnet.ID, "is in the Local or Wavelength Zone "+subnet.AvailabilityZone+", which is not supported yet", "remove it")
 	case err != nil:
 		j.failSubnet(subnet.ID, "has no IPv4 range", "remove it")
-	case !slices.ContainsFunc(j.config.Networking.MachineNetwork, holds):
+	case !slices.ContainsFunc(j.Config.Networking.MachineNetwork, holds):
 		j.failSubnet(subnet.ID, "has the range "+subnet.CIDRBlock+", which is outside networking.machineNetwork", "put the VPC's range there")
 	}
 	return subnet
@@ -84,13 +84,13 @@ func (s *survey) isPublic(subnet types.Subnet) bool {
 
 // checkUses finds whether every zone with nodes has one fitting subnet for each load balancer.
 func (j *judge) checkUses(n network) {
-	hasRoles, nodeZones := j.config.Platform.AWS.VPC.HasRoles(), zonesOf(n.serving(installconfig.ClusterNode))
+	hasRoles, nodeZones := j.Config.Platform.AWS.VPC.HasRoles(), zonesOf(n.serving(installconfig.ClusterNode))
 	if len(nodeZones) == 0 {
-		j.fail(installconfig.AWSSubnetsField, "has no private subnet for the nodes", "add one that has no route to an internet gateway")
+		j.Fail(installconfig.AWSSubnetsField, "has no private subnet for the nodes", "add one that has no route to an internet gateway")
 		return
 	}
-	for _, use := range j.config.AWSSubnetUses() {
-		kind := layout.Reach(wantsPublic(j.config, use)) + " subnet"
+	for _, use := range j.Config.AWSSubnetUses() {
+		kind := layout.Reach(wantsPublic(j.Config, use)) + " subnet"
 		if hasRoles {
 			kind = "subnet with the role " + string(use)
 		}
@@ -101,19 +101,19 @@ func (j *judge) checkUses(n network) {
 		})
 		// The bootstrap machine needs only one zone that the load balancers reach.
 		if len(lacking) == len(nodeZones) || len(lacking) > 0 && (use != installconfig.BootstrapNode || !hasRoles) {
-			j.fail(installconfig.AWSSubnetsField, fmt.Sprintf("has no %s in %s, where there is one for nodes", kind, strings.Join(lacking, ", ")), "add one there")
+			j.Fail(installconfig.AWSSubnetsField, fmt.Sprintf("has no %s in %s, where there is one for nodes", kind, strings.Join(lacking, ", ")), "add one there")
 		}
 	}
 }
 
 func (j *judge) checkServing(subnets []capi.Subnet, use installconfig.AWSSubnetUse, kind string) {
-	public := wantsPublic(j.config, use)
+	public := wantsPublic(j.Config, use)
 	for i, subnet := range subnets {
 		if k := slices.IndexFunc(subnets[:i], func(other capi.Subnet) bool { return other.AvailabilityZone == subnet.AvailabilityZone }); k >= 0 {
 			j.failSubnet(subnet.ID, fmt.Sprintf("is a second %s in %s, beside %s", kind, subnet.AvailabilityZone, subnets[k].ID), "keep one of the two")
 		}
 		if subnet.IsPublic != public {
-			j.failSubnet(subnet.ID, fmt.Sprintf("is %s, but its role %s needs a %s subnet when publish is %s", layout.Reach(subnet.IsPublic), use, layout.Reach(public), j.config.Publish),
+			j.failSubnet(subnet.ID, fmt.Sprintf("is %s, but its role %s needs a %s subnet when publish is %s", layout.Reach(subnet.IsPublic), use, layout.Reach(public), j.Config.Publish),
 				"give that role to another; a subnet is public if it has a route to an internet gateway")
 		}
 	}
@@ -130,7 +130,7 @@ func (j *judge) checkNeighbours(vpc existingVPC) {
 		}
 	}
 	if len(free) > 0 {
-		j.fail(installconfig.AWSSubnetsField, fmt.Sprintf("leaves out %s of %s, where the cluster might put a load balancer", strings.Join(sorted(free), ", "), vpc.ID),
+		j.Fail(installconfig.AWSSubnetsField, fmt.Sprintf("leaves out %s of %s, where the cluster might put a load balancer", strings.Join(sorted(free), ", "), vpc.ID),
 			"tag each with the key "+layout.UnmanagedTag+", or give roles to those that are listed")
 	}
 }

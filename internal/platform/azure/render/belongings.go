@@ -41,8 +41,8 @@ func (s *survey) findEncryptionSet(ctx context.Context, field string, set *insta
 	const forConfidential = armcompute.DiskEncryptionSetTypeConfidentialVMEncryptedWithCustomerKey
 	switch is := account.Value(account.Value(reply.Properties).EncryptionType); {
 	case confidential && is != forConfidential:
-		s.fault(field, "is not made for confidential machines", "name a set of the type "+string(forConfidential))
+		s.Fail(field, "is not made for confidential machines", "name a set of the type "+string(forConfidential))
 	case !confidential && is == forConfidential:
-		s.fault(field, "is made for confidential machines", "move it under osDisk.securityProfile, or name another")
+		s.Fail(field, "is made for confidential machines", "move it under osDisk.securityProfile, or name another")
 	}
 }

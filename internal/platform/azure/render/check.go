@@ -20,7 +20,7 @@ func (r Renderer) Check(cluster platform.Cluster) diag.List {
 
 // checkPlace keeps the resources where metadata.json and the operators will look for them.
 func checkPlace(cluster platform.Cluster) (findings diag.List) {
-	known, _ := factsOf(cluster) // Manifests has read them already.
+	known, _ := cloud.FactsOf[facts](cluster) // Manifests has read them already.
 	azure := cluster.Config.Platform.Azure
 	for _, object := range cluster.Documents.OfKind(cloud.InfraGroup, capi.ClusterKind) {
 		for _, fixed := range []struct{ field, want, source string }{

@@ -48,14 +48,14 @@ func (s *survey) adoptCredentials(ctx context.Context, f *facts) {
 	}
 	f.TenantID, f.StorageSuffix = cmp.Or(s.account.TenantID, f.TenantID), s.account.StorageSuffix
 	switch now := principalOf(s.account.Credentials); {
-	case !needsPrincipal(s.config):
+	case !needsPrincipal(s.Config):
 	case now != principal{}:
 		if f.Principal != (principal{}) && f.Principal != now {
 			slog.InfoContext(ctx, "Your Azure client secret has changed, so the manifests get the new one.")
 		}
 		f.Principal = now
 	case f.Principal == principal{}:
-		s.fault("credentialsMode", "must be Manual, since your Azure credentials have no secret that the cluster could keep",
+		s.Fail("credentialsMode", "must be Manual, since your Azure credentials have no secret that the cluster could keep",
 			"set it so and make the cluster's credentials with ccoctl, or use a service principal with a client secret")
 	}
 }

@@ -6,23 +6,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/dns/armdns"
 
-	"slipway/internal/diag"
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
 	"slipway/internal/platform/azure/account"
+	"slipway/internal/platform/cloud"
 )
 
 const platformPath = "platform.azure"
 
 // Discover asks Azure whatever the stored facts do not answer.
 func (Renderer) Discover(ctx context.Context, cluster platform.Cluster) (json.RawMessage, error) {
-	known, err := factsOf(cluster)
+	known, err := cloud.FactsOf[facts](cluster)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +50,7 @@ func (f *facts) ask(ctx context.Context, config *installconfig.Config) error {
 	if err != nil {
 		return err
 	}
-	s := &survey{account: subscription, config: config, azure: config.Platform.Azure}
+	s := &survey{Faults: cloud.Faults{Config: config}, account: subscription, azure: config.Platform.Azure}
 	s.sizes = sync.OnceValue(func() map[string]size { return s.listSizes(ctx) })
 	s.adoptCredentials(ctx, f)
 	f.pose(config) // The subscription is a part of every question.
@@ -72,27 +71,18 @@ func (f *facts) ask(ctx context.Context, config *installconfig.Config) error {
 	if s.failure != nil {
 		return s.failure
 	}
-	return s.findings.Err()
+	return s.Findings.Err()
 }
 
 // survey is one round of questions. It goes on past the install-config's faults, so as to report them all.
 type survey struct {
+	cloud.Faults
 	account *account.Account
-	config  *installconfig.Config
 	azure   *installconfig.Azure
 	// sizes lists the region's, by their names in lower case. Both pools share the one call.
 	sizes func() map[string]size
-
-	findings diag.List
 	// failure is the first error that is not the install-config's fault.
 	failure error
-}
-
-// fault reports once what both pools inherit.
-func (s *survey) fault(field, problem, fix string) {
-	if finding := s.config.Fault(field, problem, fix); !slices.Contains(s.findings, finding) {
-		s.findings = append(s.findings, finding)
-	}
 }
 
 // answered reports whether a call worked. If not, the survey has failed.
@@ -107,9 +97,9 @@ func (s *survey) answered(err error, what string) bool {
 func (s *survey) found(err error, field, what string) bool {
 	switch account.Reply(err).Status {
 	case http.StatusNotFound:
-		s.fault(field, "Azure has no "+what, "correct the name, or check that your credentials are for the right subscription")
+		s.Fail(field, "Azure has no "+what, "correct the name, or check that your credentials are for the right subscription")
 	case http.StatusForbidden:
-		s.fault(field, "your credentials may not read the "+what, "correct the name, or give them a role there")
+		s.Fail(field, "your credentials may not read the "+what, "correct the name, or give them a role there")
 	default:
 		return s.answered(err, "the "+what)
 	}
@@ -119,7 +109,7 @@ func (s *survey) found(err error, field, what string) bool {
 // inRegion checks where a resource is that the machines can only use in their own region.
 func (s *survey) inRegion(location *string, field string) {
 	if there := strings.ReplaceAll(strings.ToLower(account.Value(location)), " ", ""); there != s.azure.Region {
-		s.fault(field, "is in "+there+", but the cluster is in "+s.azure.Region, "name one in the cluster's region")
+		s.Fail(field, "is in "+there+", but the cluster is in "+s.azure.Region, "name one in the cluster's region")
 	}
 }
 
@@ -131,7 +121,7 @@ func (s *survey) in(subscription string) *account.Account {
 }
 
 func (s *survey) findPublicZone(ctx context.Context) {
-	group, domain := s.azure.BaseDomainResourceGroupName, baseDomain(s.config)
+	group, domain := s.azure.BaseDomainResourceGroupName, baseDomain(s.Config)
 	_, err := account.Client(s.account, armdns.NewZonesClient).Get(ctx, group, domain, nil)
 	field := "baseDomain"
 	if account.Reply(err).Code == "ResourceGroupNotFound" {

@@ -1,11 +1,9 @@
 package render
 
 import (
-	"encoding/json"
 	"net/netip"
 
 	"slipway/internal/installconfig"
-	"slipway/internal/platform"
 	"slipway/internal/platform/azure/layout"
 	"slipway/internal/platform/cloud"
 )
@@ -49,13 +47,6 @@ type addressPlan struct {
 	Space   []netip.Prefix `json:"space"`
 	Masters []netip.Prefix `json:"masters"`
 	Workers []netip.Prefix `json:"workers"`
-}
-
-func factsOf(cluster platform.Cluster) (stored facts, err error) {
-	if cluster.Facts != nil {
-		err = json.Unmarshal(cluster.Facts, &stored)
-	}
-	return stored, err
 }
 
 // pose puts the install-config's questions, and reports whether any of them is new.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -69,18 +68,14 @@ func (f *facts) chooseImages(ctx context.Context, cluster platform.Cluster) erro
 	return nil
 }
 
-// readOverride remembers the user's own disk, so that a later run from another shell does not take it away.
+// readOverride takes the user's own disk, if there is one.
 func (f *facts) readOverride() error {
-	const variable = "OPENSHIFT_INSTALL_OS_IMAGE_OVERRIDE"
-	if text, set := os.LookupEnv(variable); set {
-		f.DiskOverride = strings.TrimSpace(text)
-	}
-	if f.DiskOverride == "" {
+	if f.DiskOverride = cloud.ImageOverride(f.DiskOverride); f.DiskOverride == "" {
 		return nil
 	}
 	address, err := url.Parse(f.DiskOverride)
 	if err != nil || address.Scheme != "https" {
-		return fmt.Errorf("%s is not the https address of a VHD; set it to one, or to nothing", variable)
+		return fmt.Errorf("%s is not the https address of a VHD; set it to one, or to nothing", cloud.ImageVariable)
 	}
 	f.Disk = &layout.Disk{URL: f.DiskOverride, Release: path.Base(address.Path)}
 	return nil
@@ -99,17 +94,17 @@ func (s *survey) findImage(ctx context.Context, pool installconfig.AzureMachines
 	properties := account.Value(reply.Properties)
 	switch generation, processor := string(account.Value(properties.HyperVGeneration)), string(account.Value(properties.Architecture)); {
 	case processor != "" && !strings.EqualFold(processor, s.processor()):
-		s.fault(field, fmt.Sprintf("is for %s processors, but the cluster's architecture is %s", processor, s.config.ControlPlane.Architecture), "choose another SKU")
+		s.Fail(field, fmt.Sprintf("is for %s processors, but the cluster's architecture is %s", processor, s.Config.ControlPlane.Architecture), "choose another SKU")
 	case !z.boots(generation):
-		s.fault(field, "is of Hyper-V generation "+generation+", which "+z.name+" cannot boot", "choose another SKU, or another size")
+		s.Fail(field, "is of Hyper-V generation "+generation+", which "+z.name+" cannot boot", "choose another SKU, or another size")
 	case generation == "V1" && pool.SecurityType() != "":
-		s.fault(field, "is of Hyper-V generation V1, but "+string(pool.SecurityType())+" needs V2", "choose another SKU")
+		s.Fail(field, "is of Hyper-V generation V1, but "+string(pool.SecurityType())+" needs V2", "choose another SKU")
 	}
 	switch plan := properties.Plan; {
 	case plan == nil && image.Plan != installconfig.AzureNoPlan:
-		s.fault(field+".plan", "must be NoPurchasePlan, since the image has none", "set it so")
+		s.Fail(field+".plan", "must be NoPurchasePlan, since the image has none", "set it so")
 	case plan != nil && image.Plan == installconfig.AzureNoPlan:
-		s.fault(field+".plan", "is NoPurchasePlan, but the image has one", "remove it")
+		s.Fail(field+".plan", "is NoPurchasePlan, but the image has one", "remove it")
 	case plan != nil:
 		// A machine's plan is made from its image's name, and there Azure minds the letter case.
 		if publisher := account.Value(plan.Publisher); strings.EqualFold(publisher, image.Publisher) {
@@ -126,7 +121,7 @@ func (s *survey) checkTerms(ctx context.Context, field string, image installconf
 		s.account.SubscriptionID, image.Publisher, image.Offer, image.SKU)
 	reply, err := account.Client(s.account, armresources.NewClient).GetByID(ctx, id, "2021-01-01", nil)
 	if terms, _ := reply.Properties.(map[string]any); s.found(err, field, "terms of "+urn(image)) && terms["accepted"] != true {
-		s.fault(field, "has terms that the subscription has not accepted", fmt.Sprintf(`read them, and run "az vm image terms accept --urn %s"`, urn(image)))
+		s.Fail(field, "has terms that the subscription has not accepted", fmt.Sprintf(`read them, and run "az vm image terms accept --urn %s"`, urn(image)))
 	}
 }
 

@@ -35,17 +35,17 @@ func (s *survey) readNetwork(ctx context.Context) addressPlan {
 func (s *survey) readSubnet(subnets []*armnetwork.Subnet, field, name string) []netip.Prefix {
 	i := slices.IndexFunc(subnets, func(subnet *armnetwork.Subnet) bool { return strings.EqualFold(account.Value(subnet.Name), name) })
 	if i < 0 {
-		s.fault(field, s.azure.VirtualNetwork+" has no subnet "+name, `choose one that "az network vnet subnet list" shows`)
+		s.Fail(field, s.azure.VirtualNetwork+" has no subnet "+name, `choose one that "az network vnet subnet list" shows`)
 		return nil
 	}
 	subnet := account.Value(subnets[i].Properties)
 	ranges := ipv4Ranges(append(subnet.AddressPrefixes, subnet.AddressPrefix))
 	if len(ranges) == 0 {
-		s.fault(field, "has no IPv4 range", "choose another subnet")
+		s.Fail(field, "has no IPv4 range", "choose another subnet")
 	}
 	for _, block := range ranges {
-		if !slices.ContainsFunc(s.config.Networking.MachineNetwork, func(entry installconfig.MachineNetworkEntry) bool { return entry.CIDR.Overlaps(block) }) {
-			s.fault(field, "has the range "+block.String()+", which is outside networking.machineNetwork", "add it there")
+		if !slices.ContainsFunc(s.Config.Networking.MachineNetwork, func(entry installconfig.MachineNetworkEntry) bool { return entry.CIDR.Overlaps(block) }) {
+			s.Fail(field, "has the range "+block.String()+", which is outside networking.machineNetwork", "add it there")
 		}
 	}
 	return ranges
@@ -65,7 +65,7 @@ func ipv4Ranges(texts []*string) []netip.Prefix {
 
 // freeAddress finds one for the API in the masters' subnet.
 func (s *survey) freeAddress(ctx context.Context, subnet []netip.Prefix) netip.Addr {
-	wanted := quietAddress(subnet[0], s.config.Domain())
+	wanted := quietAddress(subnet[0], s.Config.Domain())
 	reply, err := account.Client(s.account, armnetwork.NewVirtualNetworksClient).
 		CheckIPAddressAvailability(ctx, s.azure.NetworkResourceGroupName, s.azure.VirtualNetwork, wanted.String(), nil)
 	if !s.found(err, masterSubnetField, "free addresses of "+s.azure.VirtualNetwork) || account.Value(reply.Available) {
@@ -78,7 +78,7 @@ func (s *survey) freeAddress(ctx context.Context, subnet []netip.Prefix) netip.A
 		}
 	}
 	if len(free) == 0 {
-		s.fault(masterSubnetField, "has no free address for the API", "free one, or choose another subnet")
+		s.Fail(masterSubnetField, "has no free address for the API", "free one, or choose another subnet")
 		return wanted
 	}
 	return slices.MaxFunc(free, netip.Addr.Compare)

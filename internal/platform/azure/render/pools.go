@@ -25,10 +25,10 @@ func (s *survey) choose(ctx context.Context, pool installconfig.AzureMachines) (
 		if near, found := document.Nearest(strings.ToLower(pool.Type), slices.Sorted(maps.Keys(sizes))); found {
 			fix += ", such as " + sizes[near].name
 		}
-		s.fault(field, s.azure.Region+" has no size "+pool.Type, fix)
+		s.Fail(field, s.azure.Region+" has no size "+pool.Type, fix)
 		return choice
 	case z.forbidden:
-		s.fault(field, "the subscription may not have "+z.name+" in "+s.azure.Region, "set another size, or ask Azure's support for this one")
+		s.Fail(field, "the subscription may not have "+z.name+" in "+s.azure.Region, "set another size, or ask Azure's support for this one")
 		return choice
 	}
 	s.checkFitness(pool, z)
@@ -43,7 +43,7 @@ const acceleratedNetworking = "AcceleratedNetworkingEnabled"
 
 // processor is Azure's name for the cluster's architecture.
 func (s *survey) processor() string {
-	if s.config.ControlPlane.Architecture == installconfig.ARM64 {
+	if s.Config.ControlPlane.Architecture == installconfig.ARM64 {
 		return "Arm64"
 	}
 	return "x64"
@@ -56,10 +56,10 @@ func (s *survey) checkFitness(pool installconfig.AzureMachines, z size) {
 		cpus, memory = 4, 16
 	}
 	if z.below("vCPUsAvailable", cpus) || z.below("MemoryGB", memory) {
-		s.fault(pool.Field("type"), z.name+" is too small for a "+pool.Role, fmt.Sprintf("choose a size with at least %g vCPUs and %g GB", cpus, memory))
+		s.Fail(pool.Field("type"), z.name+" is too small for a "+pool.Role, fmt.Sprintf("choose a size with at least %g vCPUs and %g GB", cpus, memory))
 	}
 	if has := z.capabilities["CpuArchitectureType"]; has != "" && !strings.EqualFold(has, s.processor()) {
-		s.fault(pool.Field("type"), fmt.Sprintf("%s has an %s processor, but the cluster's architecture is %s", z.name, has, s.config.ControlPlane.Architecture),
+		s.Fail(pool.Field("type"), fmt.Sprintf("%s has an %s processor, but the cluster's architecture is %s", z.name, has, s.Config.ControlPlane.Architecture),
 			"change one of the two")
 	}
 }
@@ -78,7 +78,7 @@ func (s *survey) checkFeatures(pool installconfig.AzureMachines, z size) {
 		{"settings.securityType", "trusted launch", pool.SecurityType() == installconfig.AzureTrustedLaunch, z.can("TrustedLaunchDisabled") || confidential || !z.boots("V2")},
 	} {
 		if feature.asked && feature.absent {
-			s.fault(pool.Field(feature.field), z.name+" does not support "+feature.name, "change this, or the size")
+			s.Fail(pool.Field(feature.field), z.name+" does not support "+feature.name, "change this, or the size")
 		}
 	}
 }
@@ -88,11 +88,11 @@ func (s *survey) chooseZones(pool installconfig.AzureMachines, z size) []string 
 	zones, field := pool.Zones, pool.Field("zones")
 	switch unusable := without(without(zones, z.zones), []string{""}); {
 	case len(unusable) > 0 && !z.zonal:
-		s.fault(field, s.azure.Region+" has no zones for "+z.name, "remove them")
+		s.Fail(field, s.azure.Region+" has no zones for "+z.name, "remove them")
 	case z.zonal && len(z.zones) == 0 && !slices.Contains(zones, ""):
-		s.fault(field, "the subscription may not have "+z.name+" in any zone of "+s.azure.Region, `choose another size, or do without zones by setting this to [""]`)
+		s.Fail(field, "the subscription may not have "+z.name+" in any zone of "+s.azure.Region, `choose another size, or do without zones by setting this to [""]`)
 	case len(unusable) > 0:
-		s.fault(field, "the subscription cannot have "+z.name+" in zone "+strings.Join(unusable, " or "), "choose among "+strings.Join(z.zones, ", "))
+		s.Fail(field, "the subscription cannot have "+z.name+" in zone "+strings.Join(unusable, " or "), "choose among "+strings.Join(z.zones, ", "))
 	}
 	if len(zones) == 0 {
 		zones = z.zones
@@ -110,8 +110,8 @@ func (s *survey) checkUltraDisks(pool installconfig.AzureMachines, z size, zones
 	switch field, lacking := pool.Field("ultraSSDCapability"), without(zones, z.ultraZones); {
 	case len(lacking) == 0:
 	case zones[0] == "":
-		s.fault(field, "needs zones, since machines without one join an availability set", "remove it, or use zones")
+		s.Fail(field, "needs zones, since machines without one join an availability set", "remove it, or use zones")
 	default:
-		s.fault(field, z.name+" cannot attach ultra disks in zone "+strings.Join(lacking, " or "), "change the size or the zones, or remove this")
+		s.Fail(field, z.name+" cannot attach ultra disks in zone "+strings.Join(lacking, " or "), "change the size or the zones, or remove this")
 	}
 }

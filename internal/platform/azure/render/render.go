@@ -45,7 +45,7 @@ type machines struct {
 }
 
 func designOf(cluster platform.Cluster) (design, error) {
-	known, err := factsOf(cluster)
+	known, err := cloud.FactsOf[facts](cluster)
 	azure, names := cluster.Config.Platform.Azure, layout.For(cluster.InfraID)
 	d := design{
 		facts: known, config: cluster.Config, azure: azure, names: names,
@@ -90,11 +90,7 @@ func (r Renderer) Manifests(cluster platform.Cluster) (manifests.Cloud, error) {
 
 // placed renders every object that says where a machine goes.
 func (d design) placed() []manifests.Manifest {
-	all := cloud.Placement{
-		InfraID: d.names.InfraID,
-		Masters: cloud.Pool{Replicas: d.config.Masters(), Zones: d.Masters.Answer.Zones},
-		Workers: cloud.Pool{Replicas: d.config.Workers(), Zones: d.Workers.Answer.Zones},
-	}.ManifestsFor(d.config, d)
+	all := cloud.Place(d.names.InfraID, d.config, d.Masters.Answer.Zones, d.Workers.Answer.Zones).Manifests(d)
 	for _, manifest := range all {
 		// On Azure, scripts can pick a MachineSet by the role of its machines.
 		if set, ok := manifest.Object.(*machine.MachineSet); ok {
@@ -107,7 +103,7 @@ func (d design) placed() []manifests.Manifest {
 
 // Metadata says how to find the cluster's resources again.
 func (Renderer) Metadata(cluster platform.Cluster) (json.RawMessage, error) {
-	known, err := factsOf(cluster)
+	known, err := cloud.FactsOf[facts](cluster)
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func (s *survey) refuseRegion(ctx context.Context) {
 	if near, found := document.Nearest(s.azure.Region, regions); found && near != s.azure.Region {
 		fix = "did you mean " + near + "?"
 	}
-	s.fault(platformPath+".region", "is not a region of "+string(s.azure.CloudName)+" in which the subscription can have machines", fix)
+	s.Fail(platformPath+".region", "is not a region of "+string(s.azure.CloudName)+" in which the subscription can have machines", fix)
 }
 
 func sizeOf(sku *armcompute.ResourceSKU) size {
