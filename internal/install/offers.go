@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -48,7 +49,11 @@ func askOnce[T any](ctx context.Context, ask func(platform.Catalog, context.Cont
 			asked[at] = sync.OnceValues(func() ([]T, error) {
 				ctx, cancel := context.WithTimeout(ctx, offerTimeout)
 				defer cancel()
-				return ask(catalog, ctx, at.region)
+				answer, err := ask(catalog, ctx, at.region)
+				if err != nil && ctx.Err() != nil {
+					err = fmt.Errorf("the cloud has not answered in %s", offerTimeout)
+				}
+				return answer, err
 			})
 		}
 		answer := asked[at]

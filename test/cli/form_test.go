@@ -19,11 +19,18 @@ type terminal struct {
 	drawn string
 }
 
+const enter, down, up, back, erase = "\r", "\x1b[B", "\x1b[A", "\x1b[Z", "\x15"
+
 func (u *user) onTerminal(words string) *terminal {
+	u.Helper()
+	return u.onTerminalOf(200, words)
+}
+
+func (u *user) onTerminalOf(columns uint16, words string) *terminal {
 	u.Helper()
 	u.setenv("TERM", "xterm")
 	cmd := u.command(words)
-	file := must(pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 200}))
+	file := must(pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: columns}))
 	// Ending the process ends a read that would wait for ever.
 	watchdog := time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() })
 	u.Cleanup(func() { watchdog.Stop(); file.Close() })
@@ -53,7 +60,6 @@ func (term *terminal) finish(code int) printed {
 
 func TestTheFormAsksAgainUntilAnAnswerIsValid(t *testing.T) {
 	t.Parallel()
-	const enter, down, back, erase = "\r", "\x1b[B", "\x1b[Z", "\x15"
 	term := newUser(t, "").onTerminal("create install-config")
 	term.answer("Platform", down+enter)
 	term.answer("hyphens", back)
