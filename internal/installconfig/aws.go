@@ -25,11 +25,8 @@ type AWS struct {
 	LBType AWSLBType `json:"lbType,omitempty"`
 	// BestEffortDeleteIgnition lets the installation go on when the bootstrap machine's config cannot be deleted from S3.
 	BestEffortDeleteIgnition bool `json:"bestEffortDeleteIgnition,omitempty"`
-	// UserProvisionedDNS can only be Disabled so far: the cluster's records are in Route 53.
-	UserProvisionedDNS Toggle `json:"userProvisionedDNS,omitempty"`
-	// IPFamily can only be IPv4 so far.
-	IPFamily string `json:"ipFamily,omitempty"`
 
+	onlyDefaults
 	deprecatedAWS
 }
 

@@ -104,6 +104,7 @@ func TestAWSVerdicts(t *testing.T) {
 		{onAWS("userTags: {name: a}"), "userTags.name: is a tag that AWS or the cluster sets"},
 		{onAWS("userTags: {'aws:x': a}"), "is a tag that AWS"},
 		{onAWS("userTags: {a.openshift.io/b: c}"), "is a tag that AWS"},
+		{onAWS("userTags: {slipway-domain: other.example.com}"), "is a tag that AWS"},
 		{onAWS("userTags: {a!: b}"), "is not a tag's key"},
 		{onAWS("userTags: {a: ''}"), "does not have a tag's value"},
 		{onAWS("userTags: {" + strings.Join(tags, ", ") + "}"), "userTags: has 26 tags"},

@@ -16,7 +16,7 @@ import (
 func (l *loader) checkAWS() {
 	l.foldAWS()
 	l.refuseAWSExtras()
-	l.checkAnyCloud()
+	l.checkAnyCloud("platform.aws", &l.Platform.AWS.onlyDefaults)
 	l.checkAWSRegion()
 	l.checkAWSCluster()
 	l.checkAWSPools()
@@ -49,7 +49,6 @@ func (l *loader) foldAWS() {
 
 // refuseAWSExtras refuses what openshift-install can do on AWS and Slipway cannot.
 func (l *loader) refuseAWSExtras() {
-	aws := l.Platform.AWS
 	l.refuseUnknown("platform.aws", "publicIpv4Pool")
 	pools := []string{awsDefaultPool}
 	for path, pool := range l.pools() {
@@ -60,12 +59,6 @@ func (l *loader) refuseAWSExtras() {
 	}
 	for _, path := range pools {
 		l.refuseUnknown(path, "cpuOptions", "hostPlacement", "rootVolume.throughput")
-	}
-	if aws.UserProvisionedDNS == Enabled {
-		l.fail("platform.aws.userProvisionedDNS", notYet, notYetFix)
-	}
-	if aws.IPFamily, _ = matchCase(aws.IPFamily, "IPv4"); aws.IPFamily != "" && aws.IPFamily != "IPv4" {
-		l.fail("platform.aws.ipFamily", "anything but IPv4 "+notYet, notYetFix)
 	}
 }
 
@@ -148,7 +141,7 @@ func (l *loader) checkAWSTags() {
 	)
 	// These are the characters that the cluster's Infrastructure object takes.
 	text := regexp.MustCompile(`^[\w .:/=+\-@,;<>?]+$`)
-	reserved := regexp.MustCompile(`^(?i:name$|aws:)|^([^/]*\.)?(kubernetes|openshift)\.io/|^sigs\.k8s\.io/cluster-api-provider-aws/|^openshiftClusterID$|^slipway-architecture$`)
+	reserved := regexp.MustCompile(`^(?i:name$|aws:)|^([^/]*\.)?(kubernetes|openshift)\.io/|^sigs\.k8s\.io/cluster-api-provider-aws/|^openshiftClusterID$|^slipway-`)
 	tags := l.Platform.AWS.UserTags
 	if len(tags) > limit {
 		l.fail(path, fmt.Sprintf("has %d tags", len(tags)), fmt.Sprintf("use at most %d, since the cluster needs room for its own", limit))

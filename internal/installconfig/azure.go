@@ -4,7 +4,7 @@ package installconfig
 type Azure struct {
 	// Region is where the cluster runs, such as centralus.
 	Region string `json:"region"`
-	// CloudName is AzurePublicCloud (the default) or AzureUSGovernmentCloud.
+	// CloudName is AzurePublicCloud or AzureUSGovernmentCloud. The default is the one that has the region.
 	CloudName AzureCloud `json:"cloudName,omitempty"`
 	// BaseDomainResourceGroupName is the resource group of the base domain's public DNS zone.
 	// An Internal cluster needs none.
@@ -30,6 +30,8 @@ type Azure struct {
 	UserTags map[string]string `json:"userTags,omitempty"`
 	// DefaultMachinePlatform holds the settings that a pool gets unless it has its own.
 	DefaultMachinePlatform *AzurePool `json:"defaultMachinePlatform,omitempty"`
+
+	onlyDefaults
 }
 
 // AzureSubnet is a subnet of an existing virtual network.

@@ -32,14 +32,18 @@ func (l *loader) checkAzure() {
 	azure := l.Platform.Azure
 	// The portal shows a region as "Central US".
 	azure.Region = strings.ToLower(strings.Join(strings.Fields(azure.Region), ""))
-	azure.CloudName = cmp.Or(azure.CloudName, AzurePublicCloud)
+	home := AzurePublicCloud
+	if matches(`^us(gov|dod)`, azure.Region) {
+		home = AzureGovernmentCloud
+	}
+	azure.CloudName = cmp.Or(azure.CloudName, home)
 	azure.OutboundType = cmp.Or(azure.OutboundType, AzureLoadBalancer)
 
-	l.checkAnyCloud()
+	l.checkAnyCloud(azurePath, &azure.onlyDefaults)
 	l.refuseAzureExtras()
 	l.checkAzureClusterName()
 	l.checkAzureName(azurePath+".region", azure.Region, azureName{`^[a-z][a-z0-9]*$`, "a region's name, such as centralus"})
-	if matches(`^us(gov|dod)`, azure.Region) && azure.CloudName == AzurePublicCloud {
+	if home == AzureGovernmentCloud && azure.CloudName == AzurePublicCloud {
 		l.fail(azurePath+".cloudName", "is AzurePublicCloud, but "+azure.Region+" is in "+string(AzureGovernmentCloud), "set it to that")
 	}
 	l.checkOptionalAzureName(azurePath+".resourceGroupName", azure.ResourceGroupName, azureGroupName)
@@ -62,7 +66,7 @@ func (l *loader) refuseStackHub() {
 func (l *loader) refuseAzureExtras() {
 	l.refuseValue(azurePath+".cloudName", "AzureChinaCloud", "AzureGermanCloud")
 	l.refuseValue(azurePath+".outboundType", "NATGatewayMultiZone")
-	l.refuseUnknown(azurePath, "armEndpoint", "clusterOSImage", "customerManagedKey", "userProvisionedDNS", "allowSharedKeyAccess", "ipFamily")
+	l.refuseUnknown(azurePath, "armEndpoint", "clusterOSImage", "customerManagedKey", "allowSharedKeyAccess")
 	pools := []string{azurePath + ".defaultMachinePlatform"}
 	for path := range l.pools() {
 		pools = append(pools, path+".platform.azure")

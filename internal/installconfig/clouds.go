@@ -9,8 +9,22 @@ import (
 	"slipway/internal/document"
 )
 
-// checkAnyCloud checks what holds on every cloud.
-func (l *loader) checkAnyCloud() {
+// onlyDefaults holds the fields of a cloud that a file may have as long as they ask for nothing.
+type onlyDefaults struct {
+	// UserProvisionedDNS can only be Disabled so far: the cluster's records are in the cloud's DNS.
+	UserProvisionedDNS Toggle `json:"userProvisionedDNS,omitempty"`
+	// IPFamily can only be IPv4 so far.
+	IPFamily string `json:"ipFamily,omitempty"`
+}
+
+// checkAnyCloud checks what holds on every cloud. The cloud's settings are at a path.
+func (l *loader) checkAnyCloud(at string, settings *onlyDefaults) {
+	if settings.UserProvisionedDNS == Enabled {
+		l.fail(at+".userProvisionedDNS", notYet, notYetFix)
+	}
+	if settings.IPFamily, _ = matchCase(settings.IPFamily, "IPv4"); settings.IPFamily != "" && settings.IPFamily != "IPv4" {
+		l.fail(at+".ipFamily", "anything but IPv4 "+notYet, notYetFix)
+	}
 	l.refuseUnknown("", "osImageStream")
 	for path := range l.pools() {
 		l.refuseUnknown(path, "diskSetup")
