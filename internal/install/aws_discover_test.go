@@ -164,3 +164,15 @@ func TestAWSCatalog(t *testing.T) {
 		t.Errorf("the domains are %v, %v", domains, err)
 	}
 }
+
+func TestAnotherAWSKeyHasTheAccountsBelongingsCheckedAgain(t *testing.T) {
+	a := newAWSAccount(t)
+	_, subnets := a.newVPC(t, 0)
+	a.newProfile(t, "own", true)
+	s := newAWSSite(t, "defaultMachinePlatform: {iamProfile: own}, subnets: ["+strings.Join(subnets, ", ")+"]", inOwnRange, "publish: Internal")
+	s.create(assets.Manifests)
+	a.calls()
+	t.Setenv("AWS_ACCESS_KEY_ID", "another-dummy")
+	_ = s.try(assets.Manifests, merge.Refuse) // Whether the stand-in knows this key does not matter.
+	s.contains(a.calls(), "ec2:DescribeSubnets", "iam:GetInstanceProfile")
+}

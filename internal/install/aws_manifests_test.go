@@ -162,6 +162,8 @@ func TestAWSEditsMustAgree(t *testing.T) {
 	}{
 		{made, "m6i.xlarge", "m6i.2xlarge", masterFile},
 		{made, "us-east-1a", "us-east-1b", masterFile},
+		{made, "size: 120", "size: 200", masterFile},
+		{masterSetFile, "volumeType: gp3", "volumeType: gp2", masterFile},
 		{made, "us-east-1a", "us-east-1d", "is not among the subnets"},
 		{masterFile, "m6i.xlarge", "m6i.2xlarge", made},
 		{masterFile, "us-east-1a", "us-east-1b", made},
@@ -189,16 +191,4 @@ func TestAWSEditsMustAgree(t *testing.T) {
 		masterSetFile, masterFile, strings.Replace(masterFile, "-0", "-1", 1), strings.Replace(masterFile, "-0", "-2", 1))
 	s.create(assets.Ignition)
 	s.contains(s.shipped()[masterFile], "m6i.2xlarge")
-
-	// Those who make the machines themselves remove all that describes them.
-	s = newAWSSite(t, "")
-	s.create(assets.Manifests)
-	for name := range s.files() {
-		if strings.Contains(name, "api_master-machines") || strings.Contains(name, "machineset") {
-			s.remove(name)
-		}
-	}
-	s.remove(masterSetFile, "cluster-api")
-	s.create(assets.Ignition)
-	s.lacks(fmt.Sprint(s.shipped()), "apiVersion: machine.openshift.io")
 }

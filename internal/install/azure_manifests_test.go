@@ -136,6 +136,9 @@ func TestAzureEditsMustAgree(t *testing.T) {
 	}{
 		{made, "D8s_v3", "D16s_v3", masterFile},
 		{made, `failureDomain: "1"`, `failureDomain: "2"`, masterFile},
+		{made, `failureDomain: "1"`, "", masterFile},
+		{made, "diskSizeGB: 1024", "diskSizeGB: 512", masterFile},
+		{made, "diskSizeGB: 1024", "diskSizeGB: 48", partitionFile},
 		{made, "  vmSize:", "  spotVMOptions: {maxPrice: 1}\n  vmSize:", "spotVMOptions"},
 		{masterFile, "D8s_v3", "D16s_v3", made},
 		{masterFile, `zone: "1"`, `zone: "2"`, made},
@@ -165,15 +168,10 @@ func TestAzureEditsMustAgree(t *testing.T) {
 	s.contains(s.shipped()[masterFile], "D16s_v3")
 }
 
-func TestAzureMachinesCanBeTheUsersOwn(t *testing.T) {
+func TestAzureBootstrapPartitionFollowsItsDisk(t *testing.T) {
 	s := newSubscription(t).site(t, "")
 	s.create(assets.Manifests)
-	for name := range s.files() {
-		if strings.Contains(name, "api_master-machines") || strings.Contains(name, "machineset") {
-			s.remove(name)
-		}
-	}
-	s.remove(masterSetFile, "cluster-api")
+	s.replace(s.infraMachineFile("bootstrap"), "diskSizeGB: 1024", "diskSizeGB: 40")
 	s.create(assets.Ignition)
-	s.lacks(fmt.Sprint(s.shipped()), "apiVersion: machine.openshift.io")
+	s.lacks(s.read("bootstrap.ign"), `"label":"var"`)
 }

@@ -49,6 +49,7 @@ func Validate(ctx context.Context, opts ValidateOptions) (*validate.Report, erro
 		text, _ := readText(locate(file), document.MaxSize) // A generated file may not be there yet.
 		return text
 	})
+	report.CloudUnasked = found.cloudUnasked
 	switch errs := found.Findings.Only(diag.Error); {
 	case slices.ContainsFunc(errs, func(f diag.Finding) bool { return slices.Contains(found.configs, f.File) }):
 		return report, ExitInstallConfig.Wrap(errors.New("the install-config is not valid"))
@@ -64,6 +65,8 @@ type examined struct {
 	reviewed
 	// configs are the files that are install-configs.
 	configs []string
+	// cloudUnasked says that one is for a cloud, and was checked without that cloud's stored answers.
+	cloudUnasked bool
 }
 
 func examineDir(ctx context.Context, opts ValidateOptions) (examined, error) {
@@ -134,7 +137,7 @@ func examineFiles(ctx context.Context, opts ValidateOptions, dir string, files [
 	target := schema.Target{Release: version, FeatureSet: *cmp.Or(opts.FeatureSet, new(featureSetOf(read.documents, read.config)))}
 	result := validate.Documents(read.documents, validate.Options{Target: target, Config: read.config, AllowInvalid: opts.allowed()})
 	result.Findings = slices.Concat(read.findings, read.documents.Duplicates(), checkPlacement(read.documents), result.Findings)
-	return examined{reviewed{read.documents, target, result}, read.configs}, nil
+	return examined{reviewed{read.documents, target, result}, read.configs, read.config != nil && read.config.Platform.IsCloud()}, nil
 }
 
 // ReleaseVersion returns the release whose schemas apply, without asking a

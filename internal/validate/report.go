@@ -16,9 +16,11 @@ type Report struct {
 	FeatureSet string `json:"featureSet"`
 	Objects    int    `json:"objects"`
 	// Unknown counts the objects that passed unchecked, by kind.
-	Unknown  map[string]int `json:"unknownKinds"`
-	Errors   int            `json:"errors"`
-	Warnings int            `json:"warnings"`
+	Unknown map[string]int `json:"unknownKinds"`
+	// CloudUnasked says that an install-config may have faults that only its cloud can show.
+	CloudUnasked bool `json:"cloudUnasked,omitempty"`
+	Errors       int  `json:"errors"`
+	Warnings     int  `json:"warnings"`
 	// Findings are the warnings and then the errors, each in the order of their positions.
 	Findings []Shown `json:"findings"`
 }
@@ -67,6 +69,10 @@ func (r *Report) String() string {
 	}
 	if len(unknown) > 0 {
 		text.WriteString("\nNot checked, because their kinds are unknown: " + strings.Join(unknown, ", ") + ".")
+	}
+	if r.CloudUnasked {
+		text.WriteString("\nNot checked, because the cloud is not asked: the zones, machine types, networks and DNS zones that the install-config names,\n" +
+			`and the manifests that depend on them. "slipway create manifests" checks those.`)
 	}
 	return text.String()
 }

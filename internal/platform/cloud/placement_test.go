@@ -120,14 +120,16 @@ func TestADisagreementNamesBothPlaces(t *testing.T) {
 		edits []edit
 		want  []string
 	}{
-		"zone where it is made":     {[]edit{{made, "zone: b", "zone: c"}}, []string{recorded, made}},
-		"size where it is made":     {[]edit{{made, "big", "huge"}}, []string{recorded, made}},
-		"size of one master":        {[]edit{{made, "big", "huge"}, {recorded, "big", "huge"}}, []string{recorded, set}},
-		"zone that the set lacks":   {[]edit{{made, "zone: b", "zone: d"}, {recorded, "zone: b", "zone: d"}}, []string{recorded, set}},
-		"zone that is left empty":   {[]edit{{made, "zone: b", "zone: a"}, {recorded, "zone: b", "zone: a"}}, []string{set, "master-machines-0"}},
-		"another number of masters": {[]edit{{set, "replicas: 3", "replicas: 5"}}, []string{set, "3 masters"}},
-		"everywhere":                {[]edit{{"", "zone: b", "zone: d"}, {"", "big", "huge"}}, nil},
-		"with an inactive set":      {[]edit{{made, "big", "huge"}, {recorded, "big", "huge"}, {set, "Active", "Inactive"}}, nil},
+		"zone where it is made":         {[]edit{{made, "zone: b", "zone: c"}}, []string{recorded, made}},
+		"size where it is made":         {[]edit{{made, "big", "huge"}}, []string{recorded, made}},
+		"size of one master":            {[]edit{{made, "big", "huge"}, {recorded, "big", "huge"}}, []string{recorded, set}},
+		"zone that the set lacks":       {[]edit{{made, "zone: b", "zone: d"}, {recorded, "zone: b", "zone: d"}}, []string{recorded, set}},
+		"zone that is left empty":       {[]edit{{made, "zone: b", "zone: a"}, {recorded, "zone: b", "zone: a"}}, []string{set, "master-machines-0"}},
+		"another number of masters":     {[]edit{{set, "replicas: 3", "replicas: 5"}}, []string{set, "3 masters"}},
+		"no zone where it is made":      {[]edit{{made, "zone: b", "other: b"}}, []string{recorded, made, "made with none"}},
+		"any other field of one master": {[]edit{{recorded, "zone: b", "zone: b\n      vnet: own"}}, []string{recorded, "value.vnet", set}},
+		"everywhere":                    {[]edit{{"", "zone: b", "zone: d"}, {"", "big", "huge"}}, nil},
+		"with an inactive set":          {[]edit{{made, "big", "huge"}, {recorded, "big", "huge"}, {set, "Active", "Inactive"}}, nil},
 	} {
 		findings := vocabulary.CheckAgreement(render(t, threeZones, c.edits...))
 		if len(findings) != min(len(c.want), 1) {

@@ -25,7 +25,7 @@ type Vocabulary struct {
 }
 
 // Fields are paths, such as placement.availabilityZone. Where there are several, the first that is set counts.
-type Fields struct{ Zone, Subnet, Type []string }
+type Fields struct{ Zone, Subnet, Type, DiskSize []string }
 
 // Claim is a value, and the place that states it. It is zero for what is left unsaid.
 type Claim struct {
@@ -52,7 +52,7 @@ func (c Claim) contradicts(other Claim) bool {
 }
 
 // site is where one object puts a machine, and how large it makes it.
-type site struct{ zone, subnet, size Claim }
+type site struct{ zone, subnet, size, disk Claim }
 
 func (f Fields) read(object *document.Object, under string) site {
 	at := func(fields []string) Claim {
@@ -62,7 +62,7 @@ func (f Fields) read(object *document.Object, under string) site {
 		}
 		return ClaimAt(object, paths...)
 	}
-	return site{zone: at(f.Zone), subnet: at(f.Subnet), size: at(f.Type)}
+	return site{zone: at(f.Zone), subnet: at(f.Subnet), size: at(f.Type), disk: at(f.DiskSize)}
 }
 
 const providerSpec = "spec.providerSpec.value"

@@ -48,9 +48,15 @@ const subnetByName = "subnet.filters[0].values[0]"
 
 // Vocabulary says where AWS's objects put a machine. An AWSMachine has no zone but its subnet's.
 func (Renderer) Vocabulary() cloud.Vocabulary {
-	site := cloud.Fields{Zone: []string{"placement.availabilityZone"}, Subnet: []string{"subnet.id", subnetByName}, Type: []string{"instanceType"}}
+	site := cloud.Fields{
+		Zone: []string{"placement.availabilityZone"}, Subnet: []string{"subnet.id", subnetByName},
+		Type: []string{"instanceType"}, DiskSize: []string{"blockDevices[0].ebs.volumeSize"},
+	}
 	return cloud.Vocabulary{
-		InfraKind: capi.MachineKind, Infra: cloud.Fields{Subnet: []string{"spec.subnet.id", "spec." + subnetByName}, Type: []string{"spec.instanceType"}},
+		InfraKind: capi.MachineKind,
+		Infra: cloud.Fields{
+			Subnet: []string{"spec.subnet.id", "spec." + subnetByName}, Type: []string{"spec.instanceType"}, DiskSize: []string{"spec.rootVolume.size"},
+		},
 		SpecKind: providerKind, Spec: site,
 		Domains: "aws", Domain: site,
 		SubnetZones: subnetZones,

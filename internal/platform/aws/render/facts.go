@@ -44,14 +44,14 @@ type poolChoice struct {
 // pose puts the install-config's questions, and reports whether any of them is new.
 func (f *facts) pose(config *installconfig.Config) bool {
 	aws := config.Platform.AWS
-	f.VPC.Pose(aws.VPC.Exists(), aws.VPC, config.Publish, config.Networking.MachineNetwork)
+	// Another key may be another account's, so it is a part of each question about what the account holds.
+	f.VPC.Pose(aws.VPC.Exists(), f.Key.ID, aws.VPC, config.Publish, config.Networking.MachineNetwork)
 	for _, pool := range pools(config) {
 		f.pool(pool.Role).Pose(true, config.ControlPlane.Architecture, typesFor(config, pool), pool.Zones, aws.VPC)
 	}
-	// Another key may be another account's.
 	f.PublicZone.Pose(config.PublicAPI(), config.BaseDomain, f.Key.ID)
 	f.Belongings.Pose(aws.HostedZone != "" || len(securityGroups(config))+len(profiles(config)) > 0,
-		aws.VPC, aws.HostedZone, aws.HostedZoneRole, config.Domain(), securityGroups(config), profiles(config))
+		f.Key.ID, aws.VPC, aws.HostedZone, aws.HostedZoneRole, config.Domain(), securityGroups(config), profiles(config))
 	return f.VPC.Open || f.Masters.Open || f.Workers.Open || f.PublicZone.Open || f.Belongings.Open
 }
 

@@ -13,6 +13,7 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
 	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/cloud"
 )
 
 const region = "us-east-1"

@@ -15,7 +15,7 @@ import (
 // Check finds what in the effective documents cannot work on Azure.
 func (r Renderer) Check(cluster platform.Cluster) diag.List {
 	_, findings := capi.Read(cluster.Documents)
-	return slices.Concat(r.Platform.Check(cluster), findings, checkPlace(cluster), checkPartition(cluster.Documents))
+	return slices.Concat(r.Platform.Check(cluster), findings, checkPlace(cluster), checkPartition(cluster))
 }
 
 // checkPlace keeps the resources where metadata.json and the operators will look for them.
@@ -40,11 +40,14 @@ func checkPlace(cluster platform.Cluster) (findings diag.List) {
 
 // Vocabulary says where Azure's objects put a machine. Its subnets span zones.
 func (Renderer) Vocabulary() cloud.Vocabulary {
-	site := cloud.Fields{Zone: []string{"zone"}, Subnet: []string{"subnet"}, Type: []string{"vmSize"}}
+	site := cloud.Fields{Zone: []string{"zone"}, Subnet: []string{"subnet"}, Type: []string{"vmSize"}, DiskSize: []string{"osDisk.diskSizeGB"}}
 	return cloud.Vocabulary{
 		InfraKind: capi.MachineKind,
-		Infra:     cloud.Fields{Zone: []string{"spec.failureDomain"}, Subnet: []string{"spec.networkInterfaces[0].subnetName"}, Type: []string{"spec.vmSize"}},
-		SpecKind:  providerKind, Spec: site,
+		Infra: cloud.Fields{
+			Zone: []string{"spec.failureDomain"}, Subnet: []string{"spec.networkInterfaces[0].subnetName"},
+			Type: []string{"spec.vmSize"}, DiskSize: []string{diskSizeField},
+		},
+		SpecKind: providerKind, Spec: site,
 		Domains: "azure", Domain: site,
 	}
 }

@@ -1,6 +1,9 @@
 package render
 
 import (
+	"fmt"
+	"strconv"
+
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
@@ -10,6 +13,8 @@ import (
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/platform"
+	"slipway/internal/platform/azure/capi"
+	"slipway/internal/platform/cloud"
 )
 
 // CoreOS grows its root file system over the whole disk before it reports to Azure that it has booted. On a
@@ -37,9 +42,22 @@ RequiredBy=local-fs.target
 )
 
 // partitioned leaves whole a disk on which /var would get the smaller share.
-func partitioned(config *installconfig.Config) bool {
+func partitioned(diskGB int) bool { return diskGB<<10 >= 2*rootMiB }
+
+const diskSizeField = "spec.osDisk.diskSizeGB"
+
+// diskOf is not known for a machine that is absent, or leaves the size to Azure.
+func diskOf(machine *document.Object) (gigabytes int, known bool) {
+	if machine == nil {
+		return 0, false
+	}
+	gigabytes, err := strconv.Atoi(machine.Text(diskSizeField))
+	return gigabytes, err == nil
+}
+
+func masterDisk(config *installconfig.Config) int {
 	masters, _ := config.AzurePools()
-	return masters.OSDisk.DiskSizeGB<<10 >= 2*rootMiB
+	return masters.OSDisk.DiskSizeGB
 }
 
 func addPartition(config *ignition.Config) {
@@ -53,10 +71,14 @@ func addPartition(config *ignition.Config) {
 	config.Systemd.Units = append(config.Systemd.Units, bootstrap.Unit("var.mount", partitionMount, true))
 }
 
-// Bootstrap partitions the bootstrap machine's disk like a master's.
+// Bootstrap partitions the bootstrap machine's disk like a master's, if it is still large enough as the user left it.
 func (r Renderer) Bootstrap(cluster platform.Cluster) (platform.Bootstrap, error) {
 	share, err := r.Platform.Bootstrap(cluster)
-	if partitioned(cluster.Config) {
+	size, known := diskOf(cluster.Documents.Find(cloud.InfraGroup, capi.MachineKind, cloud.BootstrapName(cluster.InfraID)))
+	if !known {
+		size = masterDisk(cluster.Config)
+	}
+	if partitioned(size) {
 		addPartition(&share.Ignition)
 	}
 	return share, err
@@ -64,7 +86,7 @@ func (r Renderer) Bootstrap(cluster platform.Cluster) (platform.Bootstrap, error
 
 // masterPartition is a manifest, so that users can change or delete it, and later masters get it too.
 func masterPartition(config *installconfig.Config) ([]manifests.Manifest, error) {
-	if !partitioned(config) {
+	if !partitioned(masterDisk(config)) {
 		return nil, nil
 	}
 	disk := bootstrap.Config()
@@ -73,18 +95,37 @@ func masterPartition(config *installconfig.Config) ([]manifests.Manifest, error)
 	return []manifests.Manifest{manifests.MachineConfig(installconfig.MasterPool, partitionConfig, text)}, err
 }
 
-// checkPartition finds a user's own /var for the masters. With two, Ignition would stop their first boot.
-func checkPartition(documents document.Set) (findings diag.List) {
+// checkPartition finds what would have Ignition stop the masters' first boot.
+func checkPartition(cluster platform.Cluster) diag.List {
+	ours := cluster.Documents.Find(mcfgv1.GroupName, "MachineConfig", partitionConfig)
+	if ours == nil {
+		return nil
+	}
+	return append(checkSecondVar(cluster.Documents, ours), checkRoom(cluster, ours)...)
+}
+
+func checkSecondVar(documents document.Set, ours *document.Object) (findings diag.List) {
 	const list = "spec.config.storage.filesystems"
-	ours := documents.Find(mcfgv1.GroupName, "MachineConfig", partitionConfig)
 	for _, config := range documents.OfKind(mcfgv1.GroupName, "MachineConfig") {
-		if ours == nil || config == ours || config.Text("metadata.labels."+mcfgv1.MachineConfigRoleLabelKey) != installconfig.MasterPool {
+		if config == ours || config.Text("metadata.labels."+mcfgv1.MachineConfigRoleLabelKey) != installconfig.MasterPool {
 			continue
 		}
 		for i := range config.Len(list) {
 			if field := document.Index(list, i) + ".path"; config.Text(field) == "/var" {
 				findings = append(findings, config.Error(field, "gives the masters a /var, and so does "+ours.Position.File, "delete that file"))
 			}
+		}
+	}
+	return findings
+}
+
+func checkRoom(cluster platform.Cluster, ours *document.Object) (findings diag.List) {
+	const startField = "spec.config.storage.disks[0].partitions[0].startMiB"
+	start, _ := strconv.Atoi(ours.Text(startField)) // Without one, it starts wherever there is room.
+	for _, machine := range cluster.Documents.OfKind(cloud.InfraGroup, capi.MachineKind) {
+		if size, known := diskOf(machine); known && size<<10 <= start && machine.Name != cloud.BootstrapName(cluster.InfraID) {
+			findings = append(findings, machine.Error(diskSizeField,
+				fmt.Sprintf("leaves no room for /var, which starts at %d MiB, says %s", start, ours.Locate(startField)), "use a larger disk, or delete that file"))
 		}
 	}
 	return findings
