@@ -5,16 +5,26 @@ import (
 	"time"
 )
 
-// Poll asks until the answer is yes or an error. It pauses for a twentieth of the time so far,
-// within bounds, so it overshoots by no more than that and asks seldom about what is slow.
+// Pace is the ratio of the time so far to the pause before the next question.
+type Pace int
+
+// Brisk overshoots by no more than a twentieth.
+const Brisk Pace = 20
+
+// Poll asks at a brisk pace.
 func Poll(ctx context.Context, done func(context.Context) (bool, error)) error {
+	return Brisk.Poll(ctx, done)
+}
+
+// Poll asks until the answer is yes or an error. Its pauses grow, within bounds, so it asks seldom about what is slow.
+func (p Pace) Poll(ctx context.Context, done func(context.Context) (bool, error)) error {
 	const shortest, longest = 200 * time.Millisecond, 5 * time.Second
 	for start := time.Now(); ; {
 		if finished, err := done(ctx); finished || err != nil {
 			return err
 		}
 		select {
-		case <-time.After(min(max(time.Since(start)/20, shortest), longest)):
+		case <-time.After(min(max(time.Since(start)/time.Duration(p), shortest), longest)):
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}

@@ -117,7 +117,7 @@ func (s *Server) getProviders(r *request) (reply, error) {
 			items = slices.Insert(items, 0, Object{"id": subscription.child("providers", namespace), "namespace": namespace, "registrationState": "Registered"})
 		}
 		if kind.placement != part {
-			items[0].add("resourceTypes", Object{"resourceType": name, "apiVersions": kind.versions, "locations": places})
+			items[0].add("resourceTypes", Object{"resourceType": name, "apiVersions": slices.Concat(s.Announced, kind.versions), "locations": places})
 		}
 	}
 	if r.matched[0] == "" {

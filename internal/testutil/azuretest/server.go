@@ -48,6 +48,8 @@ var (
 type Server struct {
 	// Marketplace says whether BootImages lists marketplace images, as later releases do, beside the disk to copy.
 	Marketplace bool
+	// Announced holds API versions that providers list, but that no region has yet.
+	Announced []string
 
 	tb     testing.TB
 	cloud  environment

@@ -2,6 +2,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (a *Account) chooseSubscription(ctx context.Context) error {
 	case len(all) > 1:
 		return fmt.Errorf("the Azure credentials reach %d subscriptions; choose one with %s", len(all), subscriptionVariable)
 	}
-	a.SubscriptionID, a.TenantID = Value(all[0].SubscriptionID), Value(all[0].TenantID)
+	a.SubscriptionID, a.TenantID = Value(all[0].SubscriptionID), cmp.Or(a.TenantID, Value(all[0].TenantID))
 	return nil
 }
 

@@ -6,14 +6,19 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 	"golang.org/x/text/encoding/unicode"
+	"software.sslmate.com/src/go-pkcs12"
 
 	"slipway/internal/platform/azure/account"
 	"slipway/internal/testutil/azuretest"
@@ -40,29 +45,42 @@ func reach(t *testing.T, cloud, group string) error {
 	return account.Explain(err)
 }
 
-func certificate(t *testing.T) string {
+// certificates returns the paths of one certificate with its key: as PEM, and as old and new PKCS#12 with the password "sesame".
+func certificates(t *testing.T) (plain, legacy, modern string) {
 	t.Helper()
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	if err != nil {
-		t.Fatal(err)
-	}
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour)}
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return write(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}))+
+	key, template := must(rsa.GenerateKey(rand.Reader, 2048)), &x509.Certificate{NotAfter: time.Now().Add(time.Hour)}
+	signed := must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key))))
+	plain = write(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed.Raw}))+
 		string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
+	archive := func(encoder *pkcs12.Encoder) string {
+		return write(t, string(must(encoder.Encode(key, signed, nil, "sesame"))))
+	}
+	return plain, archive(pkcs12.LegacyDES), archive(pkcs12.Modern2023)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 func TestCredentialsFile(t *testing.T) {
 	azuretest.New(t).Setenv()
 	good := `{` + who + `, "clientSecret": "` + azuretest.ClientSecret + `"}`
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(good)
+	plain, legacy, modern := certificates(t)
+	locked := func(path, password string) string {
+		return fmt.Sprintf(`{%s, "clientCertificate": %q, "clientCertificatePassword": %q}`, who, path, password)
+	}
 	for _, v := range []struct{ name, file, want string }{
 		{"a secret", good, ""},
 		{"saved by PowerShell", wide, ""},
-		{"a certificate", fmt.Sprintf(`{%s, "clientCertificate": %q}`, who, certificate(t)), ""},
+		{"a certificate", fmt.Sprintf(`{%s, "clientCertificate": %q}`, who, plain), ""},
+		{"a password that it does not need", locked(plain, "hush"), ""},
+		{"PKCS#12 from OpenSSL 1", locked(legacy, "sesame"), ""},
+		{"PKCS#12 from OpenSSL 3", locked(modern, "sesame"), ""},
+		{"a wrong password", locked(modern, "hush"), "clientCertificatePassword does not open"},
 		{"no certificate", fmt.Sprintf(`{%s, "clientCertificate": %q}`, who, write(t, "hush")), "is not a certificate with its key"},
 		{"both", `{` + who + `, "clientSecret": "hush", "clientCertificate": "file"}`, "keep one"},
 		{"a wrong secret", `{` + who + `, "clientSecret": "hush"}`, "cannot sign in to Azure: AADSTS"},
@@ -77,11 +95,49 @@ func TestCredentialsFile(t *testing.T) {
 	}
 }
 
-// The identity is never asked for a token, which only a machine in Azure could give.
+// issue returns a token of the server's, in a reply that suits both a host's identity service and the Azure CLI.
+func issue(t *testing.T) string {
+	t.Helper()
+	source := must(azidentity.NewClientSecretCredential(azuretest.Tenant, azuretest.ClientID, azuretest.ClientSecret, nil))
+	token := must(source.GetToken(t.Context(), policy.TokenRequestOptions{Scopes: []string{"https://management.azure.com/.default"}}))
+	return fmt.Sprintf(`{"access_token": %[1]q, "accessToken": %[1]q, "expires_on": %d}`, token.Token, token.ExpiresOn.Unix())
+}
+
+// The variables are App Service's, which keep the SDK from the metadata address.
 func TestFileWithoutSecretMeansManagedIdentity(t *testing.T) {
+	azuretest.New(t).Setenv()
+	reply := issue(t)
+	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("client_id") != azuretest.ClientID {
+			t.Errorf("the identity is not named in %s", r.URL)
+		}
+		fmt.Fprint(w, reply)
+	}))
+	defer host.Close()
+	t.Setenv("IDENTITY_ENDPOINT", host.URL)
+	t.Setenv("IDENTITY_HEADER", "dummy")
 	t.Setenv("AZURE_AUTH_LOCATION", write(t, `{`+who+`}`))
-	if a, err := account.Open(t.Context(), account.Public); err != nil || a.ClientSecret != "" || a.SubscriptionID != azuretest.Subscription {
-		t.Errorf("got %+v and %v", a, err)
+	if err := reach(t, account.Public, azuretest.ZoneGroup); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAzureCLIIsRunOnce(t *testing.T) {
+	azuretest.New(t).Setenv()
+	home := t.TempDir()
+	if err := os.WriteFile(filepath.Join(home, "az"), []byte("#!/bin/sh\necho >>\"$HOME/runs\"\necho '"+issue(t)+"'\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range map[string]string{
+		"HOME": home, "PATH": home, "AZURE_AUTH_LOCATION": "", "AZURE_SUBSCRIPTION_ID": "", "AZURE_TENANT_ID": "", "AZURE_TOKEN_CREDENTIALS": "AzureCLICredential",
+	} {
+		t.Setenv(name, value)
+	}
+	if err := reach(t, account.Public, azuretest.ZoneGroup); err != nil {
+		t.Fatal(err)
+	}
+	if runs := len(must(os.ReadFile(filepath.Join(home, "runs")))); runs != 1 {
+		t.Errorf("two clients ran it %d times", runs)
 	}
 }
 

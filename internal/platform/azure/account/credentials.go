@@ -3,6 +3,8 @@ package account
 import (
 	"cmp"
 	"context"
+	"crypto"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +19,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"software.sslmate.com/src/go-pkcs12"
 )
 
 const (
@@ -34,6 +37,12 @@ type Credentials struct {
 	// Certificate is the path of a PEM or PKCS#12 file.
 	Certificate         string `json:"clientCertificate"`
 	CertificatePassword string `json:"clientCertificatePassword"`
+}
+
+// Configured returns what the user's file or environment says of the credentials that Open would use. It makes no call.
+func Configured() (Credentials, error) {
+	credentials, _, err := findCredentials(azcore.ClientOptions{})
+	return credentials, err
 }
 
 // findCredentials prefers openshift-install's file to the SDK's default chain.
@@ -96,13 +105,9 @@ func (c Credentials) tokenSource(options azcore.ClientOptions) (azcore.TokenCred
 	case c.ClientSecret != "":
 		return azidentity.NewClientSecretCredential(c.TenantID, c.ClientID, c.ClientSecret, &azidentity.ClientSecretCredentialOptions{ClientOptions: options})
 	case c.Certificate != "":
-		data, err := os.ReadFile(c.Certificate)
+		chain, key, err := c.readCertificate()
 		if err != nil {
 			return nil, err
-		}
-		chain, key, err := azidentity.ParseCertificates(data, []byte(c.CertificatePassword))
-		if err != nil {
-			return nil, fmt.Errorf("%s is not a certificate with its key, as PEM without a password or as PKCS#12 with clientCertificatePassword", c.Certificate)
 		}
 		return azidentity.NewClientCertificateCredential(c.TenantID, c.ClientID, chain, key, &azidentity.ClientCertificateCredentialOptions{ClientOptions: options})
 	}
@@ -111,6 +116,24 @@ func (c Credentials) tokenSource(options azcore.ClientOptions) (azcore.TokenCred
 		managed.ID = azidentity.ClientID(c.ClientID)
 	}
 	return azidentity.NewManagedIdentityCredential(managed)
+}
+
+// readCertificate leaves only PEM to the SDK, which cannot read PKCS#12 as OpenSSL 3 writes it.
+func (c Credentials) readCertificate() ([]*x509.Certificate, crypto.PrivateKey, error) {
+	data, err := os.ReadFile(c.Certificate)
+	if err != nil {
+		return nil, nil, err
+	}
+	if chain, key, err := azidentity.ParseCertificates(data, nil); err == nil {
+		return chain, key, nil
+	}
+	key, leaf, issuers, err := pkcs12.DecodeChain(data, c.CertificatePassword)
+	if errors.Is(err, pkcs12.ErrIncorrectPassword) {
+		return nil, nil, fmt.Errorf("clientCertificatePassword does not open %s", c.Certificate)
+	} else if err != nil {
+		return nil, nil, fmt.Errorf("%s is not a certificate with its key, as PEM without a password or as PKCS#12", c.Certificate)
+	}
+	return append(issuers, leaf), key, nil
 }
 
 // keptToken shares Resource Manager's token among the clients. The Azure CLI would otherwise be run for each.

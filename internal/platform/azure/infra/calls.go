@@ -17,7 +17,7 @@ import (
 const patience = 10 * time.Minute
 
 // operation waits for the end of a write that Azure has accepted.
-type operation[T any] func(context.Context) (T, error)
+type operation[T any] func(context.Context, cloud.Pace) (T, error)
 
 // endpoint reads and writes one resource, whose model in the SDK is T.
 type endpoint[T any] struct {
@@ -53,17 +53,32 @@ func as[T, From any](from From, err error) (to T, _ error) {
 
 // begun is the operation of a call that Azure finishes later.
 func begun[T, Response any](poller *runtime.Poller[Response], err error) (operation[T], error) {
-	return func(ctx context.Context) (T, error) { return as[T](await(ctx, poller)) }, account.Explain(err)
+	return func(ctx context.Context, pace cloud.Pace) (T, error) { return as[T](await(ctx, pace, poller)) }, account.Explain(err)
 }
 
 // finished is the operation of a call that Azure finishes at once.
 func finished[T, Response any](response Response, err error) (operation[T], error) {
-	return func(context.Context) (T, error) { return as[T](response, nil) }, account.Explain(err)
+	return func(context.Context, cloud.Pace) (T, error) { return as[T](response, nil) }, account.Explain(err)
+}
+
+// Compute answers 45 questions about an operation on a machine and then 15 a minute, and 36 and then 12 about
+// the machine itself. Asking faster would be throttled, which costs up to a minute.
+const (
+	machinePace cloud.Pace = 9
+	lookPace    cloud.Pace = 5
+)
+
+// paceOf returns that for operations on a kind of resource.
+func paceOf(kind cloud.Kind) cloud.Pace {
+	if kind == kindMachine {
+		return machinePace
+	}
+	return cloud.Brisk
 }
 
 // await polls more often than the SDK's PollUntilDone, which would add half a minute to each step.
-func await[Response any](ctx context.Context, poller *runtime.Poller[Response]) (response Response, err error) {
-	err = cloud.Poll(ctx, func(ctx context.Context) (_ bool, err error) {
+func await[Response any](ctx context.Context, pace cloud.Pace, poller *runtime.Poller[Response]) (response Response, err error) {
+	err = pace.Poll(ctx, func(ctx context.Context) (_ bool, err error) {
 		if !poller.Done() {
 			_, err = poller.Poll(ctx) //nolint:bodyclose // The poller has read and closed it.
 		}
@@ -76,10 +91,10 @@ func await[Response any](ctx context.Context, poller *runtime.Poller[Response]) 
 }
 
 // complete makes a call that Azure finishes later, for its effect alone.
-func complete[Response any](ctx context.Context, begin func() (*runtime.Poller[Response], error)) error {
+func complete[Response any](ctx context.Context, kind cloud.Kind, begin func() (*runtime.Poller[Response], error)) error {
 	poller, err := begin()
 	if err == nil {
-		_, err = await(ctx, poller)
+		_, err = await(ctx, paceOf(kind), poller)
 	}
 	return account.Explain(err)
 }
@@ -94,8 +109,13 @@ func insist[T any](ctx context.Context, write func() (T, error)) (T, error) {
 
 func passes(err error) bool {
 	switch reply := account.Reply(err); reply.Code {
-	case "AnotherOperationInProgress", "RetryableError", "ReferencedResourceNotProvisioned", "StorageAccountOperationInProgress",
-		"ContainerBeingDeleted", "PrincipalNotFound", "FailedIdentityOperation":
+	// A neighbouring write is under way, or has taken this one's place.
+	case "AnotherOperationInProgress", "RetryableError", "StorageAccountOperationInProgress", "ContainerBeingDeleted",
+		"Canceled", "CanceledAndSupersededDueToAnotherOperation":
+		return true
+	// Something that has just been made is not known everywhere yet.
+	case "ReferencedResourceNotProvisioned", "PrincipalNotFound", "FailedIdentityOperation",
+		"ResourceGroupNotFound", "ParentResourceNotFound", "StorageAccountIsNotProvisioned":
 		return true
 	case "Conflict":
 		// The DNS services have this one code for a pending operation and for lasting conflicts.

@@ -3,6 +3,7 @@ package infra_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"slipway/internal/platform"
+	"slipway/internal/platform/cloud"
 	"slipway/internal/testutil/azuretest"
 	"slipway/internal/testutil/cloudtest"
 )
@@ -193,4 +195,37 @@ func TestNothingOfAnothersIsOverwritten(t *testing.T) {
 	before = f.azure.Inventory()
 	f.createFails("it belongs to the cluster demo-other")
 	f.destroyTo(f.order.Cluster, before)
+}
+
+func TestWhatPassesIsOutwaited(t *testing.T) {
+	f := start(t).configure(small, "{}")
+	f.azure.FailLate("PUT .*-master-0-nic$", "Canceled", "Operation was canceled.")
+	f.azure.FailLate("PUT .*-link$", "ParentResourceNotFound", "The zone was not found.")
+	f.create()
+	f.expect(map[string]string{"networkInterfaces/@-master-0-nic properties.provisioningState": "Succeeded"})
+}
+
+func TestMasterThatNeverChecksIn(t *testing.T) {
+	f := start(t).configure(small, "{}")
+	// A master that started now would wait in vain for the bootstrap machine. Storage fails only once all else is ready.
+	plan := must(provisioner.Plan(t.Context(), f.order))
+	step := func(name string) *cloud.Step {
+		return plan.Steps[slices.IndexFunc(plan.Steps, func(step *cloud.Step) bool { return step.Name == f.expand(name) })]
+	}
+	step("bootstrap.ign").After(plan.Await(step("@-master-0-nic"), func(context.Context) (bool, error) {
+		time.Sleep(500 * time.Millisecond)
+		return false, errors.New("there is no storage")
+	}))
+	_, err := plan.Run(t.Context(), f.order)
+	f.expectError(err, "there is no storage")
+	f.expect(map[string]string{firstMaster + "name": ""})
+
+	f.azure.FailLate("PUT .*-master-0$", "OSProvisioningTimedOut", "It did not finish in the allotted time.")
+	f.createFails(`"slipway gather bootstrap" shows why; if Azure then goes on counting it as failed, delete the machine and its disk @-master-0_OSDisk`)
+	f.azure.Delete(f.id("virtualMachines/@-master-0"))
+	if disk := f.id("disks/@-master-0_OSDisk"); disk != "" {
+		f.azure.Delete(disk)
+	}
+	f.create()
+	f.expect(map[string]string{firstMaster + "properties.provisioningState": "Succeeded"})
 }

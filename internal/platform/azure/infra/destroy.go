@@ -32,9 +32,13 @@ func (Provisioner) Destroy(ctx context.Context, removal platform.Removal) (platf
 type demolition struct {
 	target
 	remover *remover
-	// records is learnt in the first round, and kept for those after the group is gone.
-	records *recordIndex
 	warned  map[string]bool
+
+	// What takes a search of the subscription is learnt in the first round. Once the group is gone, no other takes its place.
+	begun     bool
+	groupName string
+	networks  []*armnetwork.VirtualNetwork
+	records   *recordIndex
 }
 
 type (
@@ -42,19 +46,37 @@ type (
 	contents        = []*genericResource
 )
 
-func (d *demolition) survey(ctx context.Context) ([]cloud.Leftover, error) {
-	h, err := d.home(ctx)
+func (d *demolition) survey(ctx context.Context) (_ []cloud.Leftover, err error) {
+	var h *home
+	if !d.begun {
+		h, err = d.begin(ctx)
+	} else if d.groupName != "" {
+		h, err = d.homeIn(ctx, d.groupName)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if h != nil && h.tenure == unclaimed && d.records == nil {
-		slog.Info("The resource group " + h.name + " is not tagged as the cluster's, so it stays, with all in it that is not.")
 	}
 	left, err := d.apartFromGroup(ctx, h)
 	if err != nil || h == nil || h.tenure == unclaimed {
 		return left, err
 	}
 	return append(left, d.group(h)), nil
+}
+
+// begin finds the networks that the cluster shares, and its group.
+func (d *demolition) begin(ctx context.Context) (_ *home, err error) {
+	d.begun = true
+	if d.networks, err = d.findNetworks(ctx); err != nil {
+		return nil, err
+	}
+	h, err := d.home(ctx)
+	if h == nil {
+		return nil, err
+	}
+	if d.groupName = h.name; h.tenure == unclaimed {
+		slog.Info("The resource group " + h.name + " is not tagged as the cluster's, so it stays, with all in it that is not.")
+	}
+	return h, h.checkUnmanaged()
 }
 
 // apartFromGroup finds all that must be removed by a call of its own.
@@ -85,6 +107,10 @@ func (d *demolition) inGroup(ctx context.Context, h *home) (ours contents, left 
 		if err := h.checkAlone(others); err != nil {
 			return nil, nil, err
 		}
+	}
+	if h.byTag() && len(ours) > 0 && len(others) > 0 {
+		d.warn("The tags of the resource group " + h.name + " no longer tell what it held before the cluster, so only what bears the cluster's tag is deleted. " +
+			"Look there for disks, addresses and storage accounts that the cluster's operators made.")
 	}
 	for _, r := range ours {
 		if !h.whole() || layout.VirtualMachines.Is(account.Value(r.Type)) {
@@ -126,7 +152,7 @@ func (d *demolition) group(h *home) cloud.Leftover {
 		case !h.whole():
 			return patchTags(ctx, d.azure, account.Value(h.group.ID), armresources.TagsPatchOperationDelete, d.marks(h.tags, true))
 		}
-		return complete(ctx, func() (*runtime.Poller[armresources.ResourceGroupsClientDeleteResponse], error) {
+		return complete(ctx, kindGroup, func() (*runtime.Poller[armresources.ResourceGroupsClientDeleteResponse], error) {
 			return account.Client(d.azure, armresources.NewResourceGroupsClient).BeginDelete(ctx, h.name, nil)
 		})
 	})
@@ -144,7 +170,8 @@ func (d *demolition) group(h *home) cloud.Leftover {
 // marks picks from a resource's tags those that an installer put there for the cluster.
 func (d *demolition) marks(tags layout.Tags, onGroup bool) layout.Tags {
 	index := []string{
-		cloud.ArchitectureTag, layout.OriginTag, layout.DomainTag, layout.PublicZoneTag, layout.RegionTag, layout.BaseDomainGroupTag, layout.NetworkGroupTag,
+		cloud.ArchitectureTag, layout.OriginTag, layout.GroupNameTag, layout.DomainTag, layout.PublicZoneTag,
+		layout.RegionTag, layout.BaseDomainGroupTag, layout.NetworkGroupTag,
 	}
 	marks := maps.Clone(tags)
 	maps.DeleteFunc(marks, func(key string, _ *string) bool {
@@ -153,24 +180,6 @@ func (d *demolition) marks(tags layout.Tags, onGroup bool) layout.Tags {
 		return cluster != d.names.InfraID && (!onGroup || !indexes)
 	})
 	return marks
-}
-
-func (d *demolition) sharedNetworks(ctx context.Context, _ *home, _ contents) (left []cloud.Leftover, err error) {
-	networks, err := account.All(ctx, account.Client(d.azure, armnetwork.NewVirtualNetworksClient).NewListAllPager(nil),
-		func(page armnetwork.VirtualNetworksClientListAllResponse) []*armnetwork.VirtualNetwork {
-			return page.Value
-		})
-	for _, network := range networks {
-		if layout.Tags(network.Tags).Clusters()[d.names.InfraID] != layout.Shared {
-			continue
-		}
-		release := leftover(kindNetwork, account.Value(network.Name), func(ctx context.Context) error {
-			return patchTags(ctx, d.azure, account.Value(network.ID), armresources.TagsPatchOperationDelete, d.marks(network.Tags, false))
-		})
-		release.Shared = true
-		left = append(left, release)
-	}
-	return left, err
 }
 
 func (d *demolition) warn(sentence string) {

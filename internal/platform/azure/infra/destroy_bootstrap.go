@@ -3,6 +3,8 @@ package infra
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,10 +18,10 @@ import (
 	"slipway/internal/platform/cloud"
 )
 
-// What clusters that were installed with Terraform call the SSH rule, and how their storage account's name begins.
+// What clusters that were installed with Terraform call the SSH rule, and the pattern of their storage account's name.
 const (
 	terraformSSHRule = "bootstrap_ssh_in"
-	terraformStorage = "cluster"
+	terraformStorage = "cluster?????"
 )
 
 // DestroyBootstrap implements platform.Provisioner. The cloud controller is at work by now, so rules are deleted one by one and no parent is rewritten.
@@ -31,6 +33,9 @@ func (Provisioner) DestroyBootstrap(ctx context.Context, cluster platform.Cluste
 	h, err := t.home(ctx)
 	if err != nil || h == nil {
 		return err
+	}
+	if err := h.checkUnmanaged(); err != nil {
+		return fmt.Errorf("cannot change %s: %w", t.names.InfraID, err)
 	}
 	s := &scaffolding{home: h, machine: cloud.BootstrapName(t.names.InfraID), remover: newRemover(t.azure), attached: map[string]bool{}}
 	_, err = cloud.Sweep{Survey: s.survey, After: removalOrder()}.Run(ctx, platform.Removal{Cluster: platform.Cluster{Identity: platform.Identity{InfraID: s.machine}}})
@@ -66,7 +71,7 @@ func (s *scaffolding) survey(ctx context.Context) ([]cloud.Leftover, error) {
 	return slices.Concat(left, containers, security, nat), errors.Join(containerErr, securityErr, natErr)
 }
 
-// followReferences goes from the machine to its disks and interfaces, and from those to their addresses and NAT rules.
+// followReferences goes from the machine to its system disk and interfaces, and from those to their addresses and NAT rules.
 func (s *scaffolding) followReferences(ctx context.Context) error {
 	vm, err := getMachine(ctx, s.azure, s.name, s.machine)
 	if found, err := exists(err); !found || !s.owns(vm.ID, vm.Tags) {
@@ -95,11 +100,14 @@ func (s *scaffolding) isAttached(id *string) bool {
 	return id != nil && s.attached[strings.ToLower(*id)]
 }
 
-// isPart also knows the parts by the machine's name in theirs, since a run that was killed may have removed what referred to them.
+// isPart also knows the very names that installers give the parts, since a run that was killed may have removed what referred to them.
 func (s *scaffolding) isPart(r *genericResource) bool {
-	kind := kindOf(account.Value(r.Type))
-	return s.isAttached(r.ID) ||
-		(kind == kindNIC || kind == kindDisk || kind == kindAddress) && strings.Contains(strings.ToLower(account.Value(r.Name)), s.machine)
+	names := map[cloud.Kind][]string{
+		kindNIC:     {layout.NIC(s.machine)},
+		kindDisk:    {layout.OSDisk(s.machine)},
+		kindAddress: {"pip-" + s.machine, s.machine + "-pip", s.machine + "-pip-v4"},
+	}[kindOf(account.Value(r.Type))]
+	return s.isAttached(r.ID) || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, account.Value(r.Name)) })
 }
 
 // containers finds the Ignition blob's. Deleting that takes the blob too, and needs no key.
@@ -107,7 +115,8 @@ func (s *scaffolding) containers(ctx context.Context, ours contents) (left []clo
 	client := account.Client(s.azure, armstorage.NewBlobContainersClient)
 	for _, r := range ours {
 		name := account.Value(r.Name)
-		if !layout.StorageAccounts.Is(account.Value(r.Type)) || name != s.names.StorageAccount && !strings.HasPrefix(name, terraformStorage) {
+		terraforms, _ := path.Match(terraformStorage, name)
+		if !layout.StorageAccounts.Is(account.Value(r.Type)) || name != s.names.StorageAccount && !terraforms {
 			continue
 		}
 		_, err := client.Get(ctx, s.name, name, layout.IgnitionContainer, nil)
@@ -131,7 +140,7 @@ func (s *scaffolding) securityRules(ctx context.Context) (left []cloud.Leftover,
 			parent, name := account.Value(group.Name), account.Value(rule.Name)
 			if (name == s.names.SSHRule || name == terraformSSHRule) && s.owns(group.ID, group.Tags) {
 				left = append(left, leftover(kindSecurityRule, parent+"/"+name, func(ctx context.Context) error {
-					return complete(ctx, func() (*runtime.Poller[armnetwork.SecurityRulesClientDeleteResponse], error) {
+					return complete(ctx, kindSecurityRule, func() (*runtime.Poller[armnetwork.SecurityRulesClientDeleteResponse], error) {
 						return account.Client(s.azure, armnetwork.NewSecurityRulesClient).BeginDelete(ctx, s.name, parent, name, nil)
 					})
 				}))
@@ -149,7 +158,7 @@ func (s *scaffolding) natRules(ctx context.Context) (left []cloud.Leftover, err 
 			parent, name := account.Value(l.Name), account.Value(rule.Name)
 			if (name == s.names.SSHRule || name == s.machine || s.isAttached(rule.ID)) && s.owns(l.ID, l.Tags) {
 				left = append(left, leftover(kindNATRule, parent+"/"+name, func(ctx context.Context) error {
-					return complete(ctx, func() (*runtime.Poller[armnetwork.InboundNatRulesClientDeleteResponse], error) {
+					return complete(ctx, kindNATRule, func() (*runtime.Poller[armnetwork.InboundNatRulesClientDeleteResponse], error) {
 						return account.Client(s.azure, armnetwork.NewInboundNatRulesClient).BeginDelete(ctx, s.name, parent, name, nil)
 					})
 				}))

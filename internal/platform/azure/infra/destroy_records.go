@@ -18,6 +18,8 @@ import (
 // recordIndex says where a cluster's public records can be, and how to know those that bear no tag.
 type recordIndex struct {
 	zones []zone
+	// unexpected says that the cluster began without a public zone. It may have been given one since, but a record without its tag is the user's.
+	unexpected bool
 	// domain is the cluster's, if that is known.
 	domain string
 	// addresses holds the cluster's public addresses and their host names.
@@ -34,14 +36,14 @@ func (d *demolition) publicRecords(ctx context.Context, h *home, ours contents) 
 			return nil, err
 		}
 	}
-	if len(ours) > 0 && len(d.records.zones) > 0 {
+	if len(ours) > 0 && len(d.records.zones) > 0 && !d.records.unexpected {
 		if err := d.records.learnTargets(ctx, h, ours); err != nil {
 			return nil, err
 		}
 	}
 	for _, public := range d.records.zones {
 		records, err := public.records(ctx, d.azure)
-		if _, err := exists(err); err != nil {
+		if _, err := exists(err); d.records.matters(err) {
 			return nil, err
 		}
 		for _, record := range records {
@@ -49,7 +51,7 @@ func (d *demolition) publicRecords(ctx context.Context, h *home, ours contents) 
 			case tags.Neighbour(d.names.InfraID) != "": // Wherever it points.
 			case tags.OwnedBy(d.names.InfraID) || d.records.pointsAtCluster(host, record):
 				left = append(left, d.record(public, record))
-			case slices.Contains(publicHosts(d.records.domain), host):
+			case !d.records.unexpected && slices.Contains(publicHosts(d.records.domain), host):
 				d.warn("The public DNS record " + host + " is left, since it neither bears the cluster's tag nor points at the cluster.")
 			}
 		}
@@ -74,9 +76,7 @@ func (d *demolition) indexRecords(ctx context.Context, h *home, ours contents) (
 	}
 	index := &recordIndex{domain: tags.Get(layout.DomainTag), addresses: map[string]bool{}, twins: map[string]string{}}
 	known := zone{group: tags.Get(layout.BaseDomainGroupTag), name: tags.Get(layout.PublicZoneTag)}
-	if tags.Get(layout.OriginTag) != "" && known.name == "" {
-		return index, nil
-	}
+	index.unexpected = tags.Get(layout.OriginTag) != "" && known == zone{}
 	known = zone{group: cmp.Or(known.group, d.metadata.BaseDomainResourceGroupName), name: cmp.Or(known.name, d.metadata.BaseDomainName)}
 	index.domain = cmp.Or(index.domain, domainOf(ours))
 	if known.group != "" && known.name != "" {
@@ -92,7 +92,15 @@ func (d *demolition) indexRecords(ctx context.Context, h *home, ours contents) (
 			index.zones = append(index.zones, zone{group: id.ResourceGroupName, name: id.Name})
 		}
 	}
-	return index, err
+	if index.matters(err) {
+		return nil, err
+	}
+	return index, nil
+}
+
+// matters passes over a refusal where a cluster needed no right to public zones.
+func (x *recordIndex) matters(err error) bool {
+	return err != nil && (!x.unexpected || !account.Denied(err))
 }
 
 // domainOf returns the shortest name among a cluster's zones. Those of private endpoints, which operators add, are not candidates.

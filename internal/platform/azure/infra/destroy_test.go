@@ -186,6 +186,11 @@ func TestDestroyBootstrapLeavesTheRest(t *testing.T) {
 	want := slices.DeleteFunc(f.azure.IDs(""), func(id string) bool {
 		return strings.Contains(id, "-bootstrap") || strings.HasSuffix(id, "_ssh_in") || strings.HasSuffix(id, "/ignition")
 	})
+	// These are the user's, whatever their names suggest.
+	vault := f.azure.Put(azuretest.ID(f.expand("@-rg"), "Microsoft.Storage/storageAccounts/clusterbackups"), "{kind: StorageV2, sku: {name: Standard_LRS}}")
+	f.azure.Put(vault+"/blobServices/default/containers/ignition", "{}")
+	want = append(append(want, f.azure.IDs(vault)...), f.azure.Put(azuretest.ID(f.expand("@-rg"), f.expand("Microsoft.Compute/disks/@-bootstrap-copy")), emptyDisk))
+	f.azure.Announced = []string{"2099-01-01"}
 	// An earlier run got this far, so nothing refers to the interface any more.
 	f.azure.Delete(f.id("virtualMachines/@-bootstrap"))
 	f.azure.Faults().Take()

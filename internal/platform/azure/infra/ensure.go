@@ -2,13 +2,10 @@ package infra
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 
@@ -91,6 +88,11 @@ func ensure[T any](b *builder, r resource[T]) *cloud.Made[T] {
 
 // add puts in the plan something that needs the group. In a supplied group, even a first run looks before it writes.
 func add[T any](b *builder, r cloud.Resource[T]) *cloud.Made[T] {
+	create := r.Create
+	r.Create = func(ctx context.Context) (T, error) {
+		made, err := create(ctx)
+		return made, advise(r.Name, err)
+	}
 	if b.supplied {
 		r.After = append(slices.Clip(r.After), b.home)
 	} else {
@@ -128,7 +130,7 @@ func (b *builder) bring(e effect) *cloud.Step { return add(b, e.resource()).Step
 // look reads a resource once any operation that an earlier run began on it has ended.
 func (r resource[T]) look(ctx context.Context, b *builder) (*sighting[T], error) {
 	var seen *sighting[T]
-	err := cloud.Poll(ctx, func(ctx context.Context) (bool, error) {
+	err := lookPace.Poll(ctx, func(ctx context.Context) (bool, error) {
 		seen = &sighting[T]{body: r.want}
 		have, err := r.get(ctx)
 		if found, err := exists(err); !found {
@@ -170,49 +172,5 @@ func (r resource[T]) write(ctx context.Context, seen *sighting[T]) (made T, err 
 	if err != nil {
 		return made, err
 	}
-	return wait(ctx)
-}
-
-// child is an item in one of a resource's lists, such as a rule or a subnet.
-type child map[string]json.RawMessage
-
-func (c child) is(other child) bool {
-	return strings.EqualFold(string(c["name"]), string(other["name"]))
-}
-
-// overlay returns what is wanted, with the tags and children of what is there. A PUT removes all that
-// it leaves out, and the cloud controller adds rules, frontends and routes as soon as the cluster runs.
-func overlay[T any](want, have T) (merged T, lacking bool, err error) {
-	type parts struct {
-		Tags       layout.Tags                `json:"tags"`
-		Properties map[string]json.RawMessage `json:"properties,omitempty"`
-	}
-	ours, ourErr := as[parts](want, nil)
-	theirs, theirErr := as[parts](have, nil)
-	whole, err := as[map[string]any](want, errors.Join(ourErr, theirErr))
-	if err != nil {
-		return merged, false, err
-	}
-	maps.Copy(theirs.Tags, ours.Tags)
-	whole["tags"] = theirs.Tags
-	for _, name := range []string{
-		"backendAddressPools", "frontendIPConfigurations", "inboundNatRules", "ipConfigurations", "loadBalancingRules",
-		"outboundRules", "probes", "routes", "securityRules", "subnets", "virtualNetworkPeerings",
-	} {
-		var wanted, children []child
-		// Either may lack the list, which leaves it empty.
-		_, _ = json.Unmarshal(ours.Properties[name], &wanted), json.Unmarshal(theirs.Properties[name], &children)
-		// A list of mere references to other resources is Azure's to keep.
-		children = slices.DeleteFunc(children, func(c child) bool { return c["name"] == nil })
-		for _, c := range wanted {
-			if !slices.ContainsFunc(children, c.is) {
-				children, lacking = append(children, c), true
-			}
-		}
-		if properties, ok := whole["properties"].(map[string]any); ok && len(children) > 0 {
-			properties[name] = children
-		}
-	}
-	merged, err = as[T](whole, nil)
-	return merged, lacking, err
+	return wait(ctx, paceOf(r.kind))
 }

@@ -7,3 +7,6 @@ func Needs() (purposes []string, actions [][]string) {
 	}
 	return purposes, actions
 }
+
+// The paces at which Compute is asked about a machine's operations, and about the machine.
+var OperationPace, LookPace = paceOf(kindMachine), lookPace

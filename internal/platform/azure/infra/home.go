@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"slipway/internal/platform"
 	"slipway/internal/platform/azure/account"
 	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
 )
 
 // target is a cluster that may exist. Its install directory may be lost, or openshift-install's.
@@ -53,6 +55,8 @@ const (
 	supplied
 	// unrecorded: it is the user's, and nothing says what it held. openshift-install demands an empty one.
 	unrecorded
+	// defaced: Slipway claimed it, but its tags have been changed since, so only what bears the cluster's tag is sure to be the cluster's.
+	defaced
 	// unclaimed: no installer has claimed it for the cluster, so only what bears the cluster's tag is the cluster's.
 	unclaimed
 )
@@ -68,48 +72,86 @@ type home struct {
 
 // home finds the group that bears the cluster's tag, or else the one that its metadata or name suggests. It returns nil for none.
 func (t target) home(ctx context.Context) (*home, error) {
-	tagged := func(group *armresources.ResourceGroup) bool {
-		return group != nil && layout.Tags(group.Tags).OwnedBy(t.names.InfraID)
+	suggested, err := t.homeIn(ctx, cmp.Or(t.metadata.ResourceGroupName, t.names.Group))
+	if err != nil || suggested != nil && t.claims(suggested.group) {
+		return suggested, err
 	}
-	group, err := getGroup(ctx, t.azure, cmp.Or(t.metadata.ResourceGroupName, t.names.Group))
-	if err == nil && !tagged(group) {
-		var all []*armresources.ResourceGroup
-		all, err = listGroups(ctx, t.azure)
-		// A list may lag behind, so what it shows is read again.
-		if i := slices.IndexFunc(all, tagged); i >= 0 {
-			var listed *armresources.ResourceGroup
-			if listed, err = getGroup(ctx, t.azure, account.Value(all[i].Name)); tagged(listed) {
-				group = listed
-			}
-		}
+	tagged, err := t.taggedGroups(ctx)
+	switch {
+	case err != nil || len(tagged) == 0:
+		return suggested, err
+	case len(tagged) > 1:
+		return nil, fmt.Errorf("the resource groups %s and %s both have the tag %s; take it off the one that is not the cluster's",
+			tagged[0].name, tagged[1].name, layout.ClusterTag(t.names.InfraID))
 	}
-	if err != nil || group == nil {
+	return tagged[0], nil
+}
+
+// homeIn returns nil if there is no such group.
+func (t target) homeIn(ctx context.Context, name string) (*home, error) {
+	group, err := getGroup(ctx, t.azure, name)
+	if group == nil {
 		return nil, err
 	}
 	return t.at(group), nil
 }
 
+func (t target) taggedGroups(ctx context.Context) (tagged []*home, _ error) {
+	all, err := listGroups(ctx, t.azure)
+	for _, listed := range all {
+		if !t.claims(listed) {
+			continue
+		}
+		// A list may lag behind, so what it shows is read again.
+		h, err := t.homeIn(ctx, account.Value(listed.Name))
+		if err != nil {
+			return nil, err
+		}
+		if h != nil && t.claims(h.group) {
+			tagged = append(tagged, h)
+		}
+	}
+	slices.SortFunc(tagged, func(a, b *home) int { return cmp.Compare(a.name, b.name) })
+	return tagged, err
+}
+
+func (t target) claims(group *armresources.ResourceGroup) bool {
+	return layout.Tags(group.Tags).ClaimGroup(account.Value(group.Name), t.names.InfraID)
+}
+
 func (t target) at(group *armresources.ResourceGroup) *home {
 	h := &home{target: t, group: group, name: account.Value(group.Name), tags: group.Tags}
-	named := strings.EqualFold(h.name, t.metadata.ResourceGroupName)
-	usual := strings.EqualFold(h.name, t.names.Group) && !named
+	usual := strings.EqualFold(h.name, t.names.Group) && !strings.EqualFold(h.name, t.metadata.ResourceGroupName)
 	// Whole metadata would name a supplied group. Without it, such a group may have the usual name, and only its tags tell it apart.
 	vouched := usual && t.metadata.CloudName != ""
 	upstreamMade := vouched || usual && h.tags.Get(layout.RegionTag) == ""
-	switch origin, owned := h.tags.Get(layout.OriginTag), h.tags.OwnedBy(t.names.InfraID); {
-	case !owned && vouched && len(h.tags.Clusters()) == 0:
+	switch origin := h.tags.Get(layout.OriginTag); {
+	case vouched && len(h.tags.Clusters()) == 0:
 		h.tenure = untagged
-	case !owned:
+	case !t.claims(group):
 		h.tenure = unclaimed
-	case origin == layout.Supplied:
+	case origin == layout.Supplied && h.tags.HeldIsIntact():
 		h.tenure = supplied
-	case origin == layout.Created && !named, origin == "" && upstreamMade:
+	case origin == layout.Created && usual, origin == "" && upstreamMade:
 		h.tenure = created
+	case origin != "" || h.tags.Get(cloud.ArchitectureTag) != "" || t.metadata.SubscriptionID != "":
+		h.tenure = defaced
 	default:
 		h.tenure = unrecorded
 	}
 	return h
 }
+
+// checkUnmanaged refuses a group that a service runs, as Azure Red Hat OpenShift does its clusters'.
+func (h *home) checkUnmanaged() error {
+	if manager := account.Value(h.group.ManagedBy); manager != "" {
+		return fmt.Errorf("its resource group %s is managed by %s; delete that instead", h.name, manager)
+	}
+	return nil
+}
+
+// byTag reports whether nothing but its own tag can show a resource to be the cluster's.
+func (h *home) byTag() bool { return h.tenure == defaced || h.tenure == unclaimed }
 
 // whole reports whether the group itself goes with the cluster.
 func (h *home) whole() bool { return h.tenure == created || h.tenure == untagged }
@@ -119,10 +161,11 @@ func (h *home) owns(id *string, tags layout.Tags) bool {
 	switch {
 	case tags.Neighbour(h.names.InfraID) != "" || tags.Clusters()[h.names.InfraID] == layout.Shared:
 		return false
-	case h.tenure == unclaimed:
-		return tags.OwnedBy(h.names.InfraID)
+	// It may have taken the name of something that the group held. But the tag proves nothing if it came down from the group, with the others.
+	case tags.OwnedBy(h.names.InfraID) && tags.Get(layout.OriginTag) == "":
+		return true
 	default:
-		return !h.tags.Held(account.Value(id))
+		return !h.byTag() && !h.tags.Held(account.Value(id))
 	}
 }
 

@@ -28,14 +28,19 @@ func (Provisioner) List(ctx context.Context, region string) ([]platform.Listing,
 	vms, err := account.All(ctx, pager, func(page armcompute.VirtualMachinesClientListAllResponse) []*armcompute.VirtualMachine {
 		return page.Value
 	})
+	byGroup := map[string][]*armcompute.VirtualMachine{}
+	for _, vm := range vms {
+		group, _, _ := strings.Cut(strings.ToLower(account.Value(vm.ID)), "/providers/microsoft.compute/")
+		byGroup[group] = append(byGroup[group], vm)
+	}
 	var listings []platform.Listing
 	for _, group := range groups {
 		if region != "" && !strings.EqualFold(region, account.Value(group.Location)) {
 			continue
 		}
-		for id, claim := range layout.Tags(group.Tags).Clusters() {
-			if claim == layout.Owned {
-				listings = append(listings, target{names: layout.For(id)}.at(group).listing(vms))
+		for id := range layout.Tags(group.Tags).Clusters() {
+			if t := (target{names: layout.For(id)}); t.claims(group) {
+				listings = append(listings, t.at(group).listing(byGroup[strings.ToLower(account.Value(group.ID))]))
 			}
 		}
 	}
@@ -43,7 +48,7 @@ func (Provisioner) List(ctx context.Context, region string) ([]platform.Listing,
 	return listings, err
 }
 
-// listing counts the cluster's among the subscription's machines.
+// listing counts the cluster's among the group's machines. They are listed without their tags, so where those would decide, all count.
 func (h *home) listing(vms []*armcompute.VirtualMachine) platform.Listing {
 	id := h.names.InfraID
 	listing := platform.Listing{InfraID: id, Name: id, Platform: string(installconfig.PlatformAzure), Region: account.Value(h.group.Location)}
@@ -53,7 +58,7 @@ func (h *home) listing(vms []*armcompute.VirtualMachine) platform.Listing {
 		listing.Name = id[:i]
 	}
 	for _, vm := range vms {
-		if within(account.Value(vm.ID), account.Value(h.group.ID)) && h.owns(vm.ID, vm.Tags) {
+		if h.byTag() || h.owns(vm.ID, vm.Tags) {
 			listing.Machines++
 			if state, _ := stateOf(vm); state == platform.Running {
 				listing.Running++

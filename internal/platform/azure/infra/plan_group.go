@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 
 	"slipway/internal/platform/azure/account"
@@ -41,7 +40,7 @@ func (b *builder) checkGroup(ctx context.Context) (ours bool, err error) {
 	switch tags := layout.Tags(group.Tags); {
 	case beingDeleted(group):
 		return false, errors.New("it is being deleted; wait until it is gone")
-	case tags.OwnedBy(b.names.InfraID) && tags.Get(layout.OriginTag) != "":
+	case tags.ClaimGroup(b.group.Name, b.names.InfraID) && tags.Get(layout.OriginTag) != "":
 		return true, nil
 	case tags.Neighbour(b.names.InfraID) != "":
 		return false, fmt.Errorf("it is claimed by the cluster %s; destroy that, or name another group", tags.Neighbour(b.names.InfraID))
@@ -59,6 +58,7 @@ func (b *builder) index(origin string) map[string]string {
 		layout.ClusterTag(b.names.InfraID): layout.Owned,
 		cloud.ArchitectureTag:              cloud.FormatArchitecture(layout.Architecture()),
 		layout.OriginTag:                   origin,
+		layout.GroupNameTag:                b.group.Name,
 		layout.RegionTag:                   b.Location,
 		layout.DomainTag:                   b.domain(),
 	}
@@ -108,39 +108,4 @@ func (b *builder) claim(ctx context.Context) (layout.Tags, error) {
 			len(contents), len(claim), maxTags)
 	}
 	return claim, nil
-}
-
-// getGroup returns nil if there is no such group.
-func getGroup(ctx context.Context, azure *account.Account, name string) (*armresources.ResourceGroup, error) {
-	reply, err := account.Client(azure, armresources.NewResourceGroupsClient).Get(ctx, name, nil)
-	if found, err := exists(err); !found {
-		return nil, err
-	}
-	return &reply.ResourceGroup, nil
-}
-
-func listGroups(ctx context.Context, azure *account.Account) ([]*armresources.ResourceGroup, error) {
-	return account.All(ctx, account.Client(azure, armresources.NewResourceGroupsClient).NewListPager(nil),
-		func(page armresources.ResourceGroupsClientListResponse) []*armresources.ResourceGroup {
-			return page.Value
-		})
-}
-
-func listContents(ctx context.Context, azure *account.Account, group string) ([]*armresources.GenericResourceExpanded, error) {
-	return list(ctx, account.Client(azure, armresources.NewClient).NewListByResourceGroupPager(group, nil),
-		func(page armresources.ClientListByResourceGroupResponse) []*armresources.GenericResourceExpanded {
-			return page.Value
-		})
-}
-
-func beingDeleted(group *armresources.ResourceGroup) bool {
-	return account.Value(account.Value(group.Properties).ProvisioningState) == "Deleting"
-}
-
-// patchTags adds or removes some tags, and leaves all else about a resource alone.
-func patchTags(ctx context.Context, azure *account.Account, id string, operation armresources.TagsPatchOperation, tags layout.Tags) error {
-	patch := armresources.TagsPatchResource{Operation: &operation, Properties: &armresources.Tags{Tags: tags}}
-	return complete(ctx, func() (*runtime.Poller[armresources.TagsClientUpdateAtScopeResponse], error) {
-		return account.Client(azure, armresources.NewTagsClient).BeginUpdateAtScope(ctx, strings.TrimPrefix(id, "/"), patch, nil)
-	})
 }

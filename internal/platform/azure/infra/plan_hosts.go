@@ -34,10 +34,16 @@ type prerequisites struct {
 }
 
 // machines starts all hosts together: Azure counts one as made when its guest checks in, and a master's waits for the bootstrap machine.
+// One that waits too long has failed for good, so none starts until the bootstrap machine's config is stored.
 func (b *builder) machines(p prerequisites) {
 	var set *cloud.Step
 	if b.zoneless() {
 		set = b.availabilitySet()
+	}
+	var config *ignitionBlob
+	if slices.ContainsFunc(b.hosts, func(host capi.Machine) bool { return host.Bootstrap }) {
+		config = b.ignitionBlob(p.storage)
+		p.boot = append(p.boot, config.Step)
 	}
 	key := sync.OnceValues(unusableKey)
 	for _, host := range b.hosts {
@@ -53,12 +59,7 @@ func (b *builder) machines(p prerequisites) {
 		if host.FailureDomain == "" {
 			needs = append(needs, set)
 		}
-		m := machine{builder: b, Machine: host, key: key}
-		if host.Bootstrap {
-			m.config = b.ignitionBlob(p.storage)
-			needs = append(needs, m.config.Step)
-		}
-		m.add(needs)
+		machine{builder: b, Machine: host, key: key, config: config}.add(needs)
 	}
 }
 
@@ -124,7 +125,7 @@ type machine struct {
 	*builder
 	capi.Machine
 	key func() (string, error)
-	// config is nil for a master.
+	// config is the bootstrap machine's.
 	config *ignitionBlob
 }
 
@@ -142,7 +143,7 @@ func (m machine) add(needs []*cloud.Step) {
 		if state, _ := stateOf(&made.Value); state != platform.Stopped {
 			return true, nil
 		}
-		return true, complete(ctx, func() (*runtime.Poller[armcompute.VirtualMachinesClientStartResponse], error) {
+		return true, complete(ctx, kindMachine, func() (*runtime.Poller[armcompute.VirtualMachinesClientStartResponse], error) {
 			return client.BeginStart(ctx, m.group.Name, m.Name, nil)
 		})
 	})
@@ -195,7 +196,7 @@ func (m machine) prepare(ctx context.Context, body, have *armcompute.VirtualMach
 
 // discard deletes the bootstrap machine, whose disks go with it.
 func (m machine) discard(ctx context.Context) error {
-	return complete(ctx, func() (*runtime.Poller[armcompute.VirtualMachinesClientDeleteResponse], error) {
+	return complete(ctx, kindMachine, func() (*runtime.Poller[armcompute.VirtualMachinesClientDeleteResponse], error) {
 		return account.Client(m.azure, armcompute.NewVirtualMachinesClient).BeginDelete(ctx, m.group.Name, m.Name, nil)
 	})
 }

@@ -93,7 +93,7 @@ func (b *builder) checkAddress(ctx context.Context) []preflight.Check {
 		return unchecked(preflight.Platform, subject, purpose, err)
 	}
 	if !account.Value(reply.Available) {
-		err = fmt.Errorf("the %s is in use in %s; change privateIP in cluster-api/02_azure-cluster.yaml to a free one in the masters' subnet", subject, vnet.Name)
+		err = fmt.Errorf("the %s is in use in %s; %s", subject, vnet.Name, addressFix)
 	}
 	return []preflight.Check{preflight.Outcome(preflight.Platform, subject, purpose, err)}
 }

@@ -1,6 +1,7 @@
 package infra
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,43 +52,42 @@ func (r *remover) leftover(id string) cloud.Leftover {
 		name = parsed.ResourceType.String() + " " + name
 	}
 	return leftover(kind, name, func(ctx context.Context) error {
-		version, err := r.apiVersion(ctx, parsed.ResourceType)
-		if err != nil {
-			return err
+		versions, err := r.apiVersions(ctx, parsed.ResourceType)
+		for _, version := range versions {
+			err = complete(ctx, kind, func() (*runtime.Poller[armresources.ClientDeleteByIDResponse], error) {
+				return account.Client(r.azure, armresources.NewClient).BeginDeleteByID(ctx, strings.TrimPrefix(id, "/"), version, nil)
+			})
+			// A provider lists a version before every region has it.
+			if account.Reply(err).Code != "NoRegisteredProviderFound" {
+				break
+			}
 		}
-		return complete(ctx, func() (*runtime.Poller[armresources.ClientDeleteByIDResponse], error) {
-			return account.Client(r.azure, armresources.NewClient).BeginDeleteByID(ctx, strings.TrimPrefix(id, "/"), version, nil)
-		})
+		return err
 	})
 }
 
-// apiVersion returns the newest that a type has, and a preview only if it has no other.
-func (r *remover) apiVersion(ctx context.Context, of arm.ResourceType) (string, error) {
+// apiVersions lists a type's from the newest, with previews last.
+func (r *remover) apiVersions(ctx context.Context, of arm.ResourceType) (versions []string, _ error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if _, known := r.types[of.Namespace]; !known {
 		provider, err := account.Client(r.azure, armresources.NewProvidersClient).Get(ctx, of.Namespace, nil)
 		if _, err := exists(err); err != nil {
-			return "", err
+			return nil, err
 		}
 		r.types[of.Namespace] = provider.ResourceTypes
 	}
-	var stable, all []string
 	for _, offered := range r.types[of.Namespace] {
-		if !strings.EqualFold(account.Value(offered.ResourceType), of.Type) {
-			continue
-		}
-		for _, version := range offered.APIVersions {
-			if all = append(all, *version); len(*version) == len("2006-01-02") {
-				stable = append(stable, *version)
+		if strings.EqualFold(account.Value(offered.ResourceType), of.Type) {
+			for _, version := range offered.APIVersions {
+				versions = append(versions, *version)
 			}
 		}
 	}
-	switch {
-	case len(stable) > 0:
-		return slices.Max(stable), nil
-	case len(all) > 0:
-		return slices.Max(all), nil
+	if len(versions) == 0 {
+		return nil, cloud.Refused(fmt.Errorf("Azure lists no API for %s, so it must be deleted by hand", of))
 	}
-	return "", cloud.Refused(fmt.Errorf("Azure lists no API for %s, so it must be deleted by hand", of))
+	// Each is a date, with a suffix if it is a preview.
+	slices.SortFunc(versions, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(b, a)) })
+	return versions, nil
 }

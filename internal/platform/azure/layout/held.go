@@ -18,19 +18,35 @@ const (
 func RecordHeld(ids []string) Tags {
 	digests := make([]string, len(ids))
 	for i, id := range ids {
-		digests[i] = digest(id)
+		digests[i] = digest(Root(id))
 	}
 	slices.Sort(digests)
 	tags := Tags{}
 	for some := range slices.Chunk(slices.Compact(digests), maxTagValue/(digestLength+1)) {
 		tags[HeldTag+strconv.Itoa(len(tags))] = new(strings.Join(some, " "))
 	}
+	tags[HeldSumTag] = new(tags.heldSum(len(tags)))
 	return tags
+}
+
+// HeldIsIntact reports whether the tags of RecordHeld are all there, as they were. Otherwise Held may overlook something.
+func (t Tags) HeldIsIntact() bool {
+	number, _, _ := strings.Cut(t.Get(HeldSumTag), " ")
+	count, err := strconv.Atoi(number)
+	return err == nil && count < len(t) && t.heldSum(count) == t.Get(HeldSumTag)
+}
+
+func (t Tags) heldSum(count int) string {
+	var all string
+	for i := range count {
+		all += t.Get(HeldTag + strconv.Itoa(i))
+	}
+	return strconv.Itoa(count) + " " + digest(all)
 }
 
 // Held reports whether a group's tags record a resource, or the one that it is a part of.
 func (t Tags) Held(id string) bool {
-	wanted := digest(id)
+	wanted := digest(Root(id))
 	for key, value := range t {
 		if strings.HasPrefix(strings.ToLower(key), HeldTag) && value != nil && strings.Contains(*value, wanted) {
 			return true
@@ -39,8 +55,8 @@ func (t Tags) Held(id string) bool {
 	return false
 }
 
-func digest(id string) string {
-	sum := sha256.Sum256([]byte(Root(id)))
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
 	return base64.RawURLEncoding.EncodeToString(sum[:])[:digestLength]
 }
 

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,6 +62,16 @@ func TestHeldKnowsJustWhatWasRecorded(t *testing.T) {
 		for n := range 151 {
 			if want := slices.Contains(held, n); tags.Held(strings.ToUpper(id(n))) != want || tags.Held(id(n)+"/parts/one") != want {
 				t.Fatalf("%s: want held to be %t", id(n), want)
+			}
+		}
+		if !tags.HeldIsIntact() {
+			t.Fatal("a fresh record is not intact")
+		}
+		for key, value := range tags {
+			without, shortened := maps.Clone(tags), maps.Clone(tags)
+			delete(without, key)
+			if shortened[key] = new((*value)[1:]); without.HeldIsIntact() || shortened.HeldIsIntact() {
+				t.Fatalf("a change of %s goes unnoticed", key)
 			}
 		}
 	})

@@ -19,8 +19,12 @@ const (
 	PublicZoneTag = "slipway-public-zone"
 	// OriginTag says who made the group: it is Created or Supplied.
 	OriginTag = "slipway-group"
+	// GroupNameTag holds the group's own name, which tells it from another that its tags were copied to.
+	GroupNameTag = "slipway-group-name"
 	// HeldTag, followed by a number, lists digests of what a supplied group held before.
 	HeldTag = "slipway-held-"
+	// HeldSumTag holds how many of those there are, and a digest of them all.
+	HeldSumTag = HeldTag + "sum"
 )
 
 // The values of OriginTag.
@@ -60,6 +64,12 @@ func (t Tags) Clusters() map[string]string {
 
 // OwnedBy reports whether the tags say that a resource is a cluster's own.
 func (t Tags) OwnedBy(infraID string) bool { return t.Clusters()[infraID] == Owned }
+
+// ClaimGroup reports whether these tags, on a group of that name, say that it is a cluster's.
+func (t Tags) ClaimGroup(name, infraID string) bool {
+	recorded := t.Get(GroupNameTag)
+	return t.OwnedBy(infraID) && (recorded == "" || strings.EqualFold(recorded, name))
+}
 
 // Neighbour returns the first other cluster that owns or uses a resource, or "".
 func (t Tags) Neighbour(infraID string) (first string) {
