@@ -77,7 +77,7 @@ func (c call) createZone() reply {
 	// moto needs a comment, and takes a zone with no config for a public one.
 	comment := doc.get("Comment")
 	doc.drop("HostedZoneConfig")
-	doc.kids = append(doc.kids, branch("HostedZoneConfig", leaf("Comment", comment)))
+	doc.kids = append(doc.kids, branch("HostedZoneConfig", leaf("Comment", comment), leaf("PrivateZone", strconv.FormatBool(vpc != ""))))
 	c.body = doc.bytes()
 	result := c.forward()
 	if result.ok() {
