@@ -28,10 +28,30 @@ type Azure struct {
 
 	// UserTags are put on the cluster's resources: at most 10, in the public cloud only.
 	UserTags map[string]string `json:"userTags,omitempty"`
+	// CustomerManagedKey encrypts the storage account that holds the bootstrap machine's config and the boot disk.
+	CustomerManagedKey *AzureCustomerKey `json:"customerManagedKey,omitempty"`
 	// DefaultMachinePlatform holds the settings that a pool gets unless it has its own.
 	DefaultMachinePlatform *AzurePool `json:"defaultMachinePlatform,omitempty"`
 
 	onlyDefaults
+}
+
+// AzureCustomerKey is a key of your own for a storage account.
+type AzureCustomerKey struct {
+	// KeyVault says where the key is. The vault needs soft delete and purge protection.
+	KeyVault AzureVaultKey `json:"keyVault"`
+	// UserAssignedIdentityKey names an identity in the vault's resource group that may get, wrap and unwrap the key.
+	UserAssignedIdentityKey string `json:"userAssignedIdentityKey"`
+}
+
+// AzureVaultKey is a key in a key vault.
+type AzureVaultKey struct {
+	// ResourceGroup is the vault's resource group.
+	ResourceGroup string `json:"resourceGroup"`
+	// Name is the vault's name.
+	Name string `json:"name"`
+	// KeyName is the key's name. Its latest version is used.
+	KeyName string `json:"keyName"`
 }
 
 // AzureSubnet is a subnet of an existing virtual network.

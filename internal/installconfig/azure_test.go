@@ -113,6 +113,17 @@ func TestAzurePools(t *testing.T) {
 	})
 }
 
+func TestAzureCustomerManagedKey(t *testing.T) {
+	key := func(vault, rest string) string {
+		return "customerManagedKey: {keyVault: {resourceGroup: keys, keyName: storage, name: " + vault + "}" + rest + "}"
+	}
+	checkVerdicts(t, options, diag.Error, []verdict{
+		{azure(key("vault", ", userAssignedIdentityKey: opener")), ""},
+		{azure(key("vault", "")), "userAssignedIdentityKey: is missing"},
+		{azure(key("vault.vault.azure.net", ", userAssignedIdentityKey: opener")), "keyVault.name: is not in a form that Azure takes"},
+	})
+}
+
 func TestAzureRefusesWhatItCannotDoYet(t *testing.T) {
 	lenient := options
 	lenient.AllowUnknownFields = true
@@ -122,7 +133,6 @@ func TestAzureRefusesWhatItCannotDoYet(t *testing.T) {
 		{azure("cloudName: Mars"), "cloudName: is not a known value"},
 		{azure("outboundType: NATGatewayMultiZone"), "NATGatewayMultiZone is not supported yet"},
 		{azure("armEndpoint: 'https://hub'"), "armEndpoint: is not supported yet"},
-		{azure("customerManagedKey: {keyVault: {name: v}}"), "customerManagedKey: is not supported yet"},
 		{azure("userProvisionedDNS: Enabled"), "userProvisionedDNS: is not supported yet"},
 		{azure("allowSharedKeyAccess: false"), "allowSharedKeyAccess: is not supported yet"},
 		{azure("ipFamily: DualStackIPv4Primary"), "ipFamily: anything but IPv4 is not supported yet"},

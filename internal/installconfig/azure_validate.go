@@ -53,6 +53,7 @@ func (l *loader) checkAzure() {
 	l.checkAzurePublishing()
 	l.checkAzureNetwork()
 	l.checkAzureTags()
+	l.checkAzureKey()
 	l.checkAzurePools()
 }
 
@@ -66,7 +67,7 @@ func (l *loader) refuseStackHub() {
 func (l *loader) refuseAzureExtras() {
 	l.refuseValue(azurePath+".cloudName", "AzureChinaCloud", "AzureGermanCloud")
 	l.refuseValue(azurePath+".outboundType", "NATGatewayMultiZone")
-	l.refuseUnknown(azurePath, "armEndpoint", "clusterOSImage", "customerManagedKey", "allowSharedKeyAccess")
+	l.refuseUnknown(azurePath, "armEndpoint", "clusterOSImage", "allowSharedKeyAccess")
 	pools := []string{azurePath + ".defaultMachinePlatform"}
 	for path := range l.pools() {
 		pools = append(pools, path+".platform.azure")
@@ -115,6 +116,18 @@ func (l *loader) checkAzurePublishing() {
 	case !l.PublicAPI() && !l.PublicIngress():
 		l.fail("operatorPublishingStrategy", "leaves nothing External", "remove it, and set publish to Internal")
 	}
+}
+
+func (l *loader) checkAzureKey() {
+	const path = azurePath + ".customerManagedKey"
+	key := l.Platform.Azure.CustomerManagedKey
+	if key == nil {
+		return
+	}
+	l.checkAzureName(path+".keyVault.resourceGroup", key.KeyVault.ResourceGroup, azureGroupName)
+	l.checkAzureName(path+".keyVault.name", key.KeyVault.Name, azureName{`^[[:alpha:]][[:alnum:]-]{1,22}[[:alnum:]]$`, "3 to 24 letters, digits and dashes, not the vault's address"})
+	l.checkAzureName(path+".keyVault.keyName", key.KeyVault.KeyName, azureName{`^[[:alnum:]-]{1,127}$`, "letters, digits and dashes alone, not the key's address"})
+	l.checkAzureName(path+".userAssignedIdentityKey", key.UserAssignedIdentityKey, azureResourceName)
 }
 
 // checkAzureTags applies the rules of the cluster's Infrastructure object, which are narrower than Azure's.

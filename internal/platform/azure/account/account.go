@@ -36,6 +36,8 @@ type Account struct {
 	Credentials
 	// StorageSuffix ends the host names of storage accounts, as in NAME.blob.SUFFIX.
 	StorageSuffix string
+	// VaultSuffix ends those of key vaults, as in NAME.SUFFIX.
+	VaultSuffix string
 	// Options suit any of the SDK's clients.
 	Options azcore.ClientOptions
 	token   azcore.TokenCredential
@@ -48,9 +50,9 @@ func Open(ctx context.Context, cloud string) (*Account, error) {
 	a.Options.Retry = policy.RetryOptions{MaxRetries: 6, RetryDelay: 250 * time.Millisecond, MaxRetryDelay: 10 * time.Minute, TryTimeout: 2 * time.Minute}
 	switch cloud {
 	case Public:
-		a.Options.Cloud, a.StorageSuffix = azcloud.AzurePublic, "core.windows.net"
+		a.Options.Cloud, a.StorageSuffix, a.VaultSuffix = azcloud.AzurePublic, "core.windows.net", "vault.azure.net"
 	case Government:
-		a.Options.Cloud, a.StorageSuffix = azcloud.AzureGovernment, "core.usgovcloudapi.net"
+		a.Options.Cloud, a.StorageSuffix, a.VaultSuffix = azcloud.AzureGovernment, "core.usgovcloudapi.net", "vault.usgovcloudapi.net"
 	default:
 		return nil, fmt.Errorf("Slipway works in %s and %s, not in %s", Public, Government, cloud)
 	}

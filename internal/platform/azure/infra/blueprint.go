@@ -39,6 +39,8 @@ type blueprint struct {
 	publicZone               *zone
 	publicAPI, publicIngress bool
 	disk                     *layout.Disk
+	// customerKey is nil where Azure's own key encrypts the storage account.
+	customerKey *installconfig.AzureCustomerKey
 }
 
 // workerSet is a MachineSet, whose machines the cluster makes from what we leave for it.
@@ -67,10 +69,11 @@ func readBlueprint(cluster platform.Cluster) (blueprint, error) {
 	_ = json.Unmarshal(cluster.Facts, &facts) // What is missing from them is reported where it is needed.
 	b := blueprint{
 		ClusterSpec: *specs.Cluster, hosts: specs.Machines, disk: facts.Disk,
-		names:     layout.For(cluster.InfraID),
-		group:     layout.Group{Subscription: specs.Cluster.SubscriptionID, Name: specs.Cluster.ResourceGroup},
-		supplied:  cluster.Config.Platform.Azure.ResourceGroupName != "",
-		publicAPI: cluster.Config.PublicAPI(), publicIngress: cluster.Config.PublicIngress(),
+		names:       layout.For(cluster.InfraID),
+		group:       layout.Group{Subscription: specs.Cluster.SubscriptionID, Name: specs.Cluster.ResourceGroup},
+		supplied:    cluster.Config.Platform.Azure.ResourceGroupName != "",
+		customerKey: cluster.Config.Platform.Azure.CustomerManagedKey,
+		publicAPI:   cluster.Config.PublicAPI(), publicIngress: cluster.Config.PublicIngress(),
 	}
 	findings = slices.Concat(findings, b.readWorkers(cluster.Documents), b.readPublicZone(cluster))
 	return b, append(findings, b.check(cluster)...).Err()
@@ -179,9 +182,17 @@ func identityID(identity capi.Identity) string {
 	return path.Join("/", strings.TrimPrefix(identity.ProviderID, capi.ProviderScheme))
 }
 
-// borrowed lists the IDs of the user's resources that the network and the hosts refer to.
+// besideKey gives the ID of a resource in the group of the customer's key.
+func (b *blueprint) besideKey(t layout.Type, name string) string {
+	return layout.Group{Subscription: b.SubscriptionID, Name: b.customerKey.KeyVault.ResourceGroup}.Resource(t, name)
+}
+
+// borrowed lists the IDs of the user's resources that the cluster's refer to.
 func (b *blueprint) borrowed() []string {
 	ids := []string{b.Network.VNet.ID}
+	if key := b.customerKey; key != nil {
+		ids = append(ids, b.besideKey(layout.KeyVaults, key.KeyVault.Name), b.besideKey(layout.Identities, key.UserAssignedIdentityKey))
+	}
 	for _, host := range b.hosts {
 		ids = append(ids, account.Value(host.OSDisk.ManagedDisk.DiskEncryptionSet).ID)
 		for _, identity := range host.UserAssignedIdentities {

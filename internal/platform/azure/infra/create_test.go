@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"slipway/internal/platform"
+	"slipway/internal/platform/azure/layout"
 	"slipway/internal/platform/cloud"
 	"slipway/internal/testutil/azuretest"
 	"slipway/internal/testutil/cloudtest"
@@ -228,4 +229,28 @@ func TestMasterThatNeverChecksIn(t *testing.T) {
 	}
 	f.create()
 	f.expect(map[string]string{firstMaster + "properties.provisioningState": "Succeeded"})
+}
+
+func TestCustomerKeyEncryptsTheStorageAccount(t *testing.T) {
+	f, _, _ := supply(t)
+	before := f.azure.Inventory()
+	f.configure(small, `
+platform:
+  azure:
+    resourceGroupName: mine
+    customerManagedKey: {keyVault: {resourceGroup: mine, name: owners-vault, keyName: storage}, userAssignedIdentityKey: owners-identity}`).create()
+	stored := "storageAccounts/" + layout.For(f.order.InfraID).StorageAccount + " "
+	f.expect(map[string]string{
+		stored + "identity.type":                                        "UserAssigned",
+		stored + "properties.encryption.keySource":                      "Microsoft.Keyvault",
+		stored + "properties.encryption.keyvaultproperties.keyvaulturi": "https://owners-vault.vault.azure.net",
+		stored + "properties.encryption.keyvaultproperties.keyname":     "storage",
+		stored + "properties.encryption.identity.userAssignedIdentity":  "owners-identity",
+	})
+	if again := f.create(); len(again) > 0 {
+		t.Errorf("a second run made:\n%s", again)
+	}
+	f.order.Config.Platform.Azure.CustomerManagedKey = nil
+	f.expectError(provisioner.Admit(t.Context(), f.order), "it is encrypted with another key")
+	f.destroyTo(f.order.Cluster, before)
 }

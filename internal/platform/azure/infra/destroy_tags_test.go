@@ -121,3 +121,13 @@ func TestPrivateClusterNeedsNoRightToZones(t *testing.T) {
 		t.Errorf("the whole subscription's networks or groups were listed %d times", len(searches))
 	}
 }
+
+func TestRoleGoesThoughItsIdentityWentFirst(t *testing.T) {
+	f, _, _ := supply(t)
+	before := f.azure.Inventory()
+	f.configure(small, inMyGroup).create()
+	for _, gone := range []string{"virtualMachines/@-master-0", "virtualMachines/@-bootstrap", "userAssignedIdentities/@-identity"} {
+		f.azure.Delete(f.id(gone))
+	}
+	f.destroyTo(f.order.Cluster, before)
+}

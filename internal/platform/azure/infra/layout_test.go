@@ -37,6 +37,13 @@ compute: null`).create()
 			}
 			// A new version for one component leaves the others as they are.
 			delete(body.Object("tags"), cloud.ArchitectureTag)
+			// A machine's size and image are the user's choice. Only the names of its parts are the layout's.
+			if strings.Contains(target, "/virtualMachines/") {
+				body = azuretest.Object{
+					"disk": body.Text("properties.storageProfile.osDisk.name"), "nic": body.Text("properties.networkProfile.networkInterfaces.id"),
+					"set": body.Text("properties.availabilitySet.id"),
+				}
+			}
 			shapes[component] = append(shapes[component], f.generalise(target+" "+body.String()))
 		}
 	}
@@ -59,8 +66,8 @@ func componentOf(id string) string {
 		"privateDnsZones": cloud.Network, "virtualNetworkLinks": cloud.Network, "A": cloud.Network, "CNAME": cloud.Network,
 		"networkSecurityGroups": cloud.SecurityGroups,
 		"loadBalancers":         cloud.LoadBalancers, "publicIPAddresses": cloud.LoadBalancers,
-		"networkInterfaces": cloud.NICs,
-		"galleries":         cloud.Image, "images": cloud.Image, "versions": cloud.Image, "storageAccounts": cloud.Image, "containers": cloud.Image,
+		"networkInterfaces": cloud.NICs, "virtualMachines": cloud.NICs,
+		"galleries": cloud.Image, "images": cloud.Image, "versions": cloud.Image, "storageAccounts": cloud.Image, "containers": cloud.Image,
 		"userAssignedIdentities": cloud.Identity, "roleAssignments": cloud.Identity,
 	}[path.Base(path.Dir(id))]
 }

@@ -70,6 +70,9 @@ func needs() []need {
 			"Microsoft.Authorization/roleAssignments/ read write",
 			"Microsoft.ManagedIdentity/userAssignedIdentities/ read write assign/action",
 		}},
+		{purpose: "a customer-managed key", scope: func(b *blueprint) string { return account.Value(b.customerKey).KeyVault.ResourceGroup }, actions: []string{
+			"Microsoft.ManagedIdentity/userAssignedIdentities/ assign/action",
+		}},
 		{purpose: "a region without zones", scope: when((*blueprint).zoneless), actions: []string{
 			"Microsoft.Compute/availabilitySets/ read write",
 		}},

@@ -39,10 +39,7 @@ func (b *builder) identity() *cloud.Step {
 func (b *builder) roleAssignment(identity *cloud.Made[armmsi.Identity]) {
 	client, scope := account.Client(b.azure, armauthorization.NewRoleAssignmentsClient), strings.TrimPrefix(b.group.ID(), "/")
 	principal := func() *string { return account.Value(identity.Value.Properties).PrincipalID }
-	// The name must be a UUID. One that derives from the principal lets a later run find it.
-	name := func() string {
-		return uuid.NewSHA1(uuid.MustParse(contributor), []byte(account.Value(principal()))).String()
-	}
+	name := func() string { return assignmentName(account.Value(principal())) }
 	b.bring(effect{
 		kind: kindAssignment, name: "Contributor for " + b.names.Identity, in: []*cloud.Step{identity.Step},
 		find: func(ctx context.Context) (bool, error) {
@@ -61,4 +58,9 @@ func (b *builder) roleAssignment(identity *cloud.Made[armmsi.Identity]) {
 			return nil
 		},
 	})
+}
+
+// assignmentName must be a UUID. One that derives from the principal lets a later run find the assignment, and destroy know it for ours.
+func assignmentName(principal string) string {
+	return uuid.NewSHA1(uuid.MustParse(contributor), []byte(principal)).String()
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/storage/armstorage"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blockblob"
 
 	"slipway/internal/platform/azure/account"
+	"slipway/internal/platform/azure/layout"
 	"slipway/internal/platform/cloud"
 )
 
@@ -32,14 +34,43 @@ func (b *builder) storageAccount() storage {
 				return begun[model](client.BeginCreate(ctx, b.group.Name, name, parameters, nil))
 			},
 		},
-		want: model{
-			Location: &b.Location, Tags: b.tags(nil), Kind: new(armstorage.KindStorageV2), SKU: &armstorage.SKU{Name: new(armstorage.SKUNameStandardLRS)},
-			Properties: &armstorage.AccountProperties{
-				MinimumTLSVersion: new(armstorage.MinimumTLSVersionTLS12), EnableHTTPSTrafficOnly: new(true),
-				AllowBlobPublicAccess: new(false), AllowCrossTenantReplication: new(false), AllowSharedKeyAccess: new(true),
-			},
+		want: b.wantedStorage(),
+		differs: func(have model) string {
+			if !strings.EqualFold(keyOf(have), keyOf(b.wantedStorage())) {
+				return "it is encrypted with another key than platform.azure.customerManagedKey says"
+			}
+			return ""
 		},
 	})
+}
+
+func (b *builder) wantedStorage() armstorage.Account {
+	want := armstorage.Account{
+		Location: &b.Location, Tags: b.tags(nil), Kind: new(armstorage.KindStorageV2), SKU: &armstorage.SKU{Name: new(armstorage.SKUNameStandardLRS)},
+		Properties: &armstorage.AccountProperties{
+			MinimumTLSVersion: new(armstorage.MinimumTLSVersionTLS12), EnableHTTPSTrafficOnly: new(true),
+			AllowBlobPublicAccess: new(false), AllowCrossTenantReplication: new(false), AllowSharedKeyAccess: new(true),
+		},
+	}
+	if key := b.customerKey; key != nil {
+		identity := b.besideKey(layout.Identities, key.UserAssignedIdentityKey)
+		want.Identity = &armstorage.Identity{
+			Type: new(armstorage.IdentityTypeUserAssigned), UserAssignedIdentities: map[string]*armstorage.UserAssignedIdentity{identity: {}},
+		}
+		want.Properties.Encryption = &armstorage.Encryption{
+			KeySource:          new(armstorage.KeySourceMicrosoftKeyvault),
+			KeyVaultProperties: &armstorage.KeyVaultProperties{KeyVaultURI: new("https://" + key.KeyVault.Name + "." + b.azure.VaultSuffix), KeyName: &key.KeyVault.KeyName},
+			EncryptionIdentity: &armstorage.EncryptionIdentity{EncryptionUserAssignedIdentity: &identity},
+			Services:           &armstorage.EncryptionServices{Blob: &armstorage.EncryptionService{Enabled: new(true), KeyType: new(armstorage.KeyTypeAccount)}},
+		}
+	}
+	return want
+}
+
+// keyOf names the vault and the key that encrypt an account. Both are empty for Azure's own.
+func keyOf(stored armstorage.Account) string {
+	key := account.Value(account.Value(account.Value(stored.Properties).Encryption).KeyVaultProperties)
+	return strings.TrimSuffix(account.Value(key.KeyVaultURI), "/") + " " + account.Value(key.KeyName)
 }
 
 func (b *builder) container(name string, in storage) *cloud.Step {

@@ -8,7 +8,7 @@ import (
 // Type is a type of resource, as Resource Manager spells it.
 type Type string
 
-// The types that a cluster has, or had in an earlier layout.
+// The types that a cluster has or refers to, or had in an earlier layout.
 const (
 	AvailabilitySets = Type("Microsoft.Compute/availabilitySets")
 	Disks            = Type("Microsoft.Compute/disks")
@@ -17,6 +17,7 @@ const (
 	GalleryVersions  = GalleryImages + "/versions"
 	ManagedImages    = Type("Microsoft.Compute/images")
 	VirtualMachines  = Type("Microsoft.Compute/virtualMachines")
+	KeyVaults        = Type("Microsoft.KeyVault/vaults")
 	Identities       = Type("Microsoft.ManagedIdentity/userAssignedIdentities")
 	DNSZones         = Type("Microsoft.Network/dnszones")
 	LoadBalancers    = Type("Microsoft.Network/loadBalancers")
