@@ -146,6 +146,8 @@ func TestAzureEditsMustAgree(t *testing.T) {
 		{masterSetFile, "D8s_v3", "D16s_v3", masterFile},
 		{masterSetFile, `zone: "1"`, `zone: "4"`, masterFile},
 		{azureClusterFile, "location: centralus", "location: eastus", "platform.azure.region"},
+		{workersFile, "worker-subnet", "other-subnet", "is not in the AzureCluster"},
+		{workersFile, "-vnet", "-other", "is not in the AzureCluster"},
 		{azureClusterFile, "-rg", "-other", "platform.azure.resourceGroupName"},
 	} {
 		s.replace(c.file, c.old, c.replacement)

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	machine "github.com/openshift/api/machine/v1beta1"
+
 	"slipway/internal/diag"
+	"slipway/internal/document"
 	"slipway/internal/platform"
 	"slipway/internal/platform/azure/capi"
 	"slipway/internal/platform/azure/layout"
@@ -14,8 +17,8 @@ import (
 
 // Check finds what in the effective documents cannot work on Azure.
 func (r Renderer) Check(cluster platform.Cluster) diag.List {
-	_, findings := capi.Read(cluster.Documents)
-	return slices.Concat(r.Platform.Check(cluster), findings, checkPlace(cluster), checkPartition(cluster))
+	specs, findings := capi.Read(cluster.Documents)
+	return slices.Concat(r.Platform.Check(cluster), findings, checkPlace(cluster), checkJoins(cluster, specs.Cluster), checkPartition(cluster))
 }
 
 // checkPlace keeps the resources where metadata.json and the operators will look for them.
@@ -33,6 +36,30 @@ func checkPlace(cluster platform.Cluster) (findings diag.List) {
 			if value := object.Text(fixed.field); value != "" && !strings.EqualFold(value, fixed.want) {
 				findings = append(findings, object.Error(fixed.field, "is not "+fixed.want+", which the other manifests go by", "undo this, and change "+fixed.source))
 			}
+		}
+	}
+	return findings
+}
+
+// checkJoins finds the Machines and MachineSets that name a network or subnet of the cluster's own that will not be made.
+func checkJoins(cluster platform.Cluster, spec *capi.ClusterSpec) (findings diag.List) {
+	if spec == nil {
+		return nil
+	}
+	var subnets []string
+	for _, subnet := range spec.Network.Subnets {
+		subnets = append(subnets, subnet.Name)
+	}
+	networks := []string{cmp.Or(spec.Network.VNet.Name, layout.For(cluster.InfraID).VNet)}
+	check := func(object *document.Object, field string, made []string) {
+		if name := object.Text(field); strings.HasPrefix(name, cluster.InfraID+"-") && !slices.Contains(made, name) {
+			findings = append(findings, object.Error(field, "is not in the "+capi.ClusterKind+", so it will not be made", "name "+strings.Join(made, " or ")))
+		}
+	}
+	for _, kind := range []struct{ name, under string }{{"Machine", "spec.providerSpec.value."}, {"MachineSet", "spec.template.spec.providerSpec.value."}} {
+		for _, object := range cluster.Documents.OfKind(machine.GroupName, kind.name) {
+			check(object, kind.under+"vnet", networks)
+			check(object, kind.under+"subnet", subnets)
 		}
 	}
 	return findings
