@@ -37,15 +37,12 @@ func Run(ctx context.Context) error {
 	if err := append(findings, rendered.Findings()...).Err(); err != nil {
 		return err
 	}
-	pending, err := objects(in, machines, rendered)
-	if err != nil {
-		return err
-	}
 
-	// The config server runs on, until the node is destroyed.
+	// All other nodes wait for the config server, so nothing else comes before it. It runs on until the node is destroyed.
+	pending := graph.New("the objects", func(context.Context) (document.Set, error) { return objects(in, machines, rendered) })
 	return graph.Run(ctx,
 		graph.Do("the config server", func(ctx context.Context) error { return serveConfigs(ctx, in.Seed, rendered) }),
-		graph.Do("the cluster", func(ctx context.Context) error { return fill(ctx, in, pending) }))
+		graph.Do("the cluster", func(ctx context.Context) error { return fill(ctx, in, pending.Result()) }).After(pending))
 }
 
 func serveConfigs(ctx context.Context, secrets seed.Seed, rendered nodeconfig.Result) error {

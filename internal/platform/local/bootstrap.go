@@ -16,8 +16,12 @@ import (
 	"slipway/internal/platform/local/seed"
 )
 
+// bootkubeUnit starts before the rest of its node, since all other nodes wait for it.
 const bootkubeUnit = `[Unit]
 Description=Bootstrap the cluster
+DefaultDependencies=no
+Conflicts=shutdown.target
+Before=shutdown.target
 ConditionPathExists=!` + seed.Done + `
 
 [Service]
