@@ -40,6 +40,10 @@ func TestClusterGoesThoughItWasRecordedAsHeld(t *testing.T) {
 	f.configure(small, inMyGroup).create()
 	f.azure.Put(group, "tags: %s", tags)
 	f.create()
+	foretold := must(provisioner.Destroy(t.Context(), platform.Removal{Cluster: f.order.Cluster, DryRun: true}))
+	if !strings.Contains(foretold.String(), f.expand("@-master-0")) {
+		t.Errorf("the dry run lists only:\n%s", foretold)
+	}
 	f.destroyTo(f.order.Cluster, before)
 }
 

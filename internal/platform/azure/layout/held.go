@@ -37,11 +37,11 @@ func (t Tags) HeldIsIntact() bool {
 }
 
 func (t Tags) heldSum(count int) string {
-	var all string
+	var all strings.Builder
 	for i := range count {
-		all += t.Get(HeldTag + strconv.Itoa(i))
+		all.WriteString(t.Get(HeldTag + strconv.Itoa(i)))
 	}
-	return strconv.Itoa(count) + " " + digest(all)
+	return strconv.Itoa(count) + " " + digest(all.String())
 }
 
 // Held reports whether a group's tags record a resource, or the one that it is a part of.
