@@ -129,14 +129,21 @@ func (r *run) visit(ctx context.Context, dir string, sources []source, enter log
 		visit := r.ledger.begin(dir)
 		defer visit.end()
 		visit.task.Say("logging in")
-		client, err := enter(ctx)
+		// A second login goes round a jump host that has died since the first.
+		connect := func() (*ssh.Client, error) {
+			client, err := enter(ctx)
+			if err == nil {
+				context.AfterFunc(ctx, func() { client.Close() })
+			}
+			return client, err
+		}
+		client, err := connect()
 		if err != nil {
 			close(h.settled)
 			r.note(Unreachable, dir, err)
 			return
 		}
-		context.AfterFunc(ctx, func() { client.Close() })
-		h.client, h.shell = client, remote.NewShell(client)
+		h.client, h.shell = client, remote.NewShell(client, connect)
 		close(h.settled)
 		r.ledger.update(func(l *ledger) { l.Reached = append(l.Reached, dir) })
 		visit.task.Log(fmt.Sprintf("Gathering from %s.", dir))

@@ -100,6 +100,32 @@ func TestAHostThatFreezesAfterLogin(t *testing.T) {
 	u.bundle().file("gather.log").has("reached: bootstrap", "did not finish within 2s")
 }
 
+func TestMastersOutlastABootstrapHostThatDiesUnderThem(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	bootstrap, master, address := u.machine("bootstrap").start(), u.machine("master").start("LogLevel VERBOSE"), newAddress()
+	listener := listen(t, address+":22")
+	go func() {
+		near, far := must(listener.Accept()), must(net.Dial("tcp", bootstrap.endpoint()))
+		listener.Close()
+		go func() { _, _ = io.Copy(far, near) }()
+		// The link breaks as the master starts its first command.
+		for chunk := make([]byte, 4096); ; {
+			n, err := far.Read(chunk)
+			if err != nil || strings.Contains(master.log(), "Starting session") {
+				break
+			}
+			_, _ = near.Write(chunk[:n])
+		}
+		near.Close()
+	}()
+	u.gather(0, "--key", u.key.path, "--bootstrap", address, "--master", master.address)
+	u.bundle().hasHost("control-plane/"+master.address, master)
+	if logins := strings.Count(master.log(), "Accepted publickey"); logins != 2 {
+		t.Errorf("the master saw %d logins, want one by each way", logins)
+	}
+}
+
 func TestInterruptionLeavesABundle(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"bootstrap", "release/payload", "schema", "workdir"},
 	{"installconfig", "merge", "wait"},
 	{"document", "kube", "release"},
-	{"diag", "graph", "health", "pki", "progress", "shell", "table"},
+	{"diag", "graph", "health", "parallel", "pki", "progress", "shell", "table"},
 }
 
 // placeOf returns the name that a package goes by in layers, and how far down that is.

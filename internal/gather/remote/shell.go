@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"sync"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -63,11 +64,15 @@ func (c Command) Line(limit time.Duration) string {
 // Shell runs commands on one host, as many at once as it allows.
 type Shell struct {
 	client *ssh.Client
+	// spare is a second connection, made when the first is lost.
+	spare func() (*ssh.Client, error)
 	slots  *semaphore.Weighted
 }
 
-// NewShell takes a client that has logged in.
-func NewShell(client *ssh.Client) *Shell { return &Shell{client, semaphore.NewWeighted(sessions)} }
+// NewShell takes a client that has logged in, and a way to log in again, which is used at most once.
+func NewShell(client *ssh.Client, again func() (*ssh.Client, error)) *Shell {
+	return &Shell{client, sync.OnceValues(again), semaphore.NewWeighted(sessions)}
+}
 
 // Run gives a command's output to read. The output ends in an error if the command fails, or takes
 // longer than the limit from its turn; read is called even if it cannot start. Run returns read's error.
@@ -104,8 +109,22 @@ func (s *Shell) Run(ctx context.Context, command Command, limit time.Duration, r
 
 var errLost = errors.New("the connection was lost")
 
+// execute tries the spare connection for a command that lost the first before it had printed anything.
 func (s *Shell) execute(ctx context.Context, line string, stdout, stderr io.Writer) error {
-	session, err := s.open(ctx)
+	var printed head
+	err := executeOn(ctx, s.client, line, io.MultiWriter(&printed, stdout), stderr)
+	if !errors.Is(err, errLost) || len(printed.text) > 0 {
+		return err
+	}
+	spare, err := s.spare()
+	if err != nil {
+		return errLost
+	}
+	return executeOn(ctx, spare, line, stdout, stderr)
+}
+
+func executeOn(ctx context.Context, client *ssh.Client, line string, stdout, stderr io.Writer) error {
+	session, err := open(ctx, client)
 	if err != nil {
 		return err
 	}
@@ -119,9 +138,9 @@ func (s *Shell) execute(ctx context.Context, line string, stdout, stderr io.Writ
 	return lost(ctx)
 }
 
-func (s *Shell) open(ctx context.Context) (*ssh.Session, error) {
+func open(ctx context.Context, client *ssh.Client) (*ssh.Session, error) {
 	for {
-		session, err := s.client.NewSession()
+		session, err := client.NewSession()
 		if err == nil {
 			return session, nil
 		} else if _, refused := errors.AsType[*ssh.OpenChannelError](err); !refused {
