@@ -51,9 +51,8 @@ func (p *profile) measure(build func() error) error {
 		case err := <-done:
 			after, errAfter := machineTimes()
 			p.sample()
-			maps.DeleteFunc(p.cpu, func(_ string, seconds float64) bool { return seconds < negligible })
 			p.cpu[others] = busy(after) - busy(before) - sum(p.cpu)
-			p.cpu[idle] = after.Idle + after.Iowait - before.Idle - before.Iowait
+			p.cpu[idle] = (after.Idle - before.Idle) + (after.Iowait - before.Iowait)
 			return errors.Join(err, errBefore, errAfter)
 		}
 	}
@@ -109,11 +108,24 @@ func programOf(args []string) string {
 	}
 }
 
+// fold counts a program among the others.
+func (p *profile) fold(program string) {
+	p.cpu[others] += p.cpu[program]
+	delete(p.cpu, program)
+}
+
 func printProfiles(s shape, ours, floor profile) {
 	either := maps.Clone(floor.cpu)
 	maps.Copy(either, ours.cpu)
+	for program := range either {
+		if program != others && program != idle && max(ours.cpu[program], floor.cpu[program]) < negligible {
+			ours.fold(program)
+			floor.fold(program)
+			delete(either, program)
+		}
+	}
 	rows := []string{s.String() + "  CPU seconds\tslipway\tfloor"}
-	for _, program := range slices.SortedFunc(maps.Keys(either), func(a, b string) int { return cmp.Compare(either[b], either[a]) }) {
+	for _, program := range slices.SortedFunc(maps.Keys(either), func(a, b string) int { return cmp.Or(cmp.Compare(ours.cpu[b], ours.cpu[a]), cmp.Compare(a, b)) }) {
 		rows = append(rows, fmt.Sprintf("     %s\t%5.1f\t%5.1f", program, ours.cpu[program], floor.cpu[program]))
 	}
 	fmt.Println(table.Align(append(rows, fmt.Sprintf("     in all\t%5.1f\t%5.1f", sum(ours.cpu), sum(floor.cpu)))))
