@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -94,7 +95,7 @@ func (c *creation) makeAssets(ctx context.Context) error {
 
 func (c *creation) createMachines(ctx context.Context) error {
 	// Recorded first, so that whatever a killed run made is never taken for nothing.
-	if err := advance(c.dir, func(p *Progress) { p.InfrastructureStarted = true }); err != nil {
+	if err := advance(c.dir, func(p *Progress) { p.InfrastructureStarted, p.Account = true, cmp.Or(c.order.account, p.Account) }); err != nil {
 		return err
 	}
 	if _, err := c.order.fill(ctx); err != nil {
@@ -123,6 +124,9 @@ func (c *creation) destroyBootstrap(ctx context.Context) error {
 		return nil
 	}
 	cluster, err := locateIn(&c.dir.Snapshot)
+	if err == nil {
+		_, err = checkAccount(ctx, cluster.provisioner, cluster.Cluster, c.dir.State.Progress)
+	}
 	if err == nil {
 		err = cluster.removeBootstrap(ctx, 0)
 	}

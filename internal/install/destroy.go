@@ -124,5 +124,8 @@ func withCluster(ctx context.Context, path, command string, act func(*workdir.Sn
 	if err := checkNotCopy(ctx, cluster.provisioner, dir); err != nil {
 		return err
 	}
+	if _, err := checkAccount(ctx, cluster.provisioner, cluster.Cluster, dir.State.Progress); err != nil {
+		return err
+	}
 	return act(dir, cluster, record)
 }

@@ -35,6 +35,7 @@ func PlanInfrastructure(ctx context.Context, opts ClusterOptions) (platform.Chan
 type order struct {
 	platform.Order
 	provisioner platform.Provisioner
+	account     string
 }
 
 // admit returns an order unless something is known to stand in its way.
@@ -54,6 +55,9 @@ func admit(ctx context.Context, dir *workdir.Snapshot[State], opts ClusterOption
 		return o, err
 	}
 	if err := CheckCanFinish(made.Cluster); err != nil {
+		return o, err
+	}
+	if o.account, err = checkAccount(ctx, o.provisioner, made.Cluster, progress); err != nil {
 		return o, err
 	}
 	if err := obstacles(o.provisioner.Preflight(ctx, made.Cluster)); err != nil {

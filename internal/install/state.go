@@ -50,6 +50,8 @@ type Progress struct {
 	BootstrapDestroyed    bool `json:"bootstrapDestroyed,omitempty"`
 	InstallComplete       bool `json:"installComplete,omitempty"`
 	Destroyed             bool `json:"destroyed,omitempty"`
+	// Account is the cloud's, in which the infrastructure was started.
+	Account string `json:"account,omitempty"`
 }
 
 // Live reports whether the cluster may have machines.

@@ -99,6 +99,12 @@ type Listing struct {
 	InstallDir string `json:"installDir,omitempty"`
 }
 
+// Accounts is a Provisioner whose credentials decide which account it acts in.
+type Accounts interface {
+	// Account returns its ID, or "" if that cannot be known.
+	Account(ctx context.Context, cluster Cluster) (string, error)
+}
+
 // Consoles is a Provisioner that keeps what its machines print on their serial consoles.
 type Consoles interface {
 	Console(ctx context.Context, cluster Cluster, machine Machine) ([]byte, error)

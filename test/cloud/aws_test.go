@@ -53,6 +53,22 @@ func TestAWSMachinesCanReadTheirConfigs(t *testing.T) {
 	}
 }
 
+func TestAWSRefusesCredentialsForAnotherAccount(t *testing.T) {
+	t.Parallel()
+	home := awstest.New(t)
+	empty := home.Inventory()
+	u := newUser(t, home, "demo", small)
+	u.run("create infrastructure")
+	elsewhere := userIn(t, awstest.New(t), u.dir)
+	for _, words := range []string{"create infrastructure", "destroy cluster"} {
+		if done := elsewhere.try(t.Context(), words); done.err == nil || !strings.Contains(done.stderr, "but your credentials are for") {
+			t.Errorf("slipway %s: %v\n%s", words, done.err, done.stderr)
+		}
+	}
+	u.run("destroy cluster")
+	u.expectInventory("after destroy", empty)
+}
+
 func BenchmarkAWSDelays(b *testing.B) {
 	benchmarkDelays(b, timing{
 		start: awsIn("us-east-2"), provisioner: infra.Provisioner{},

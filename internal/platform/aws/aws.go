@@ -19,6 +19,7 @@ var (
 	_ platform.Cloud       = Platform{}
 	_ platform.Catalog     = Platform{}
 	_ platform.Provisioner = Platform{}
+	_ platform.Accounts    = Platform{}
 	_ platform.Consoles    = Platform{}
 	_ platform.Inspector   = Platform{}
 	_ cloud.Speaker        = Platform{}

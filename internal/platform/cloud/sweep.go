@@ -9,7 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"slipway/internal/graph"
 	"slipway/internal/platform"
@@ -44,27 +45,46 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
+// removalsAtOnce is how many leftovers of one kind are removed side by side.
+const removalsAtOnce = 64
+
 // errWaiting is the state of a leftover that was not tried, because another is in its way.
 var errWaiting = errors.New("it waits for others")
 
 // Run removes and surveys in turn until nothing is left, since operators go on making things
 // for as long as their machines run. When the context ends first, it names what is in the way.
 func (s Sweep) Run(ctx context.Context, removal platform.Removal) (platform.Changes, error) {
-	run := sweeping{Sweep: s, removal: removal, agreed: map[string]bool{}}
+	run := sweeping{Sweep: s, removal: removal, agreed: map[string]bool{}, made: map[platform.Change]bool{}}
 	err := Poll(ctx, run.round)
 	if err != nil && len(run.blockers) > 0 {
-		return run.changes, fmt.Errorf("%s is not gone yet; clear what blocks it, and run the command again:\n%s", removal.InfraID, strings.Join(run.blockers, "\n"))
+		err = fmt.Errorf("%s is not gone yet; clear what blocks it, and run the command again:%s", removal.InfraID, describe(run.blockers))
 	}
 	return run.changes, err
+}
+
+// blocker is a leftover that was tried, and why it is still there.
+type blocker struct {
+	platform.Change
+	reason string
+}
+
+func describe(blockers []blocker) string {
+	var text strings.Builder
+	for _, b := range blockers {
+		fmt.Fprintf(&text, "\nthe %s %s: %s", b.Kind, b.Name, b.reason)
+	}
+	return text.String()
 }
 
 type sweeping struct {
 	Sweep
 	removal platform.Removal
 	agreed  map[string]bool
+	// changes are in order, and made has the same as keys: a cloud may list again what was removed.
 	changes platform.Changes
-	// blockers says why each leftover that was tried in the last round is still there.
-	blockers []string
+	made    map[platform.Change]bool
+	// blockers are those of the last round.
+	blockers []blocker
 }
 
 func (s *sweeping) round(ctx context.Context) (done bool, err error) {
@@ -153,37 +173,43 @@ func (s Sweep) remove(ctx context.Context, left []Leftover) []error {
 
 // removeAll removes some of the leftovers side by side, and reports whether all of those are gone.
 func removeAll(ctx context.Context, left []Leftover, which []int, outcomes []error) bool {
-	var group sync.WaitGroup
+	var group errgroup.Group
+	group.SetLimit(removalsAtOnce)
 	for _, i := range which {
-		group.Go(func() {
+		group.Go(func() error {
 			defer progress.Begin(fmt.Sprintf("Removing the %s %s", left[i].Kind, left[i].Name)).End()
 			if outcomes[i] = left[i].Remove(ctx); outcomes[i] == nil {
 				slog.Info(left[i].sentence())
 			}
+			return outcomes[i]
 		})
 	}
-	group.Wait()
-	return !slices.ContainsFunc(which, func(i int) bool { return outcomes[i] != nil })
+	return group.Wait() == nil
 }
 
 // note records a round's outcomes. It returns an error when another round could do no better.
 func (s *sweeping) note(ctx context.Context, left []Leftover, outcomes []error) error {
-	var blockers []string
+	lastWord := map[platform.Change]string{}
+	for _, earlier := range s.blockers {
+		lastWord[earlier.Change] = earlier.reason
+	}
+	var blockers []blocker
 	hope := false
 	for i, err := range outcomes {
+		change := left[i].change()
 		_, refused := errors.AsType[refusal](err)
 		switch {
 		case err == nil:
 			hope = true
-			if change := left[i].change(); !slices.Contains(s.changes, change) {
-				s.changes = append(s.changes, change)
+			if !s.made[change] {
+				s.changes, s.made[change] = append(s.changes, change), true
 			}
 		case errors.Is(err, errWaiting):
 		case ctx.Err() != nil && errors.Is(err, ctx.Err()):
-			blockers = append(blockers, s.lastWord(left[i]))
+			blockers = append(blockers, blocker{change, cmp.Or(lastWord[change], "it was still being removed")})
 		default:
 			hope = hope || !refused
-			blockers = append(blockers, left[i].blocker(err.Error()))
+			blockers = append(blockers, blocker{change, err.Error()})
 		}
 	}
 	if len(blockers) > 0 || ctx.Err() == nil {
@@ -193,18 +219,6 @@ func (s *sweeping) note(ctx context.Context, left []Leftover, outcomes []error) 
 		return cmp.Or(ctx.Err(), errWaiting)
 	}
 	return nil
-}
-
-// lastWord describes a leftover whose removal was cut short, by what the cloud said of it before if it can.
-func (s *sweeping) lastWord(leftover Leftover) string {
-	if i := slices.IndexFunc(s.blockers, func(line string) bool { return strings.HasPrefix(line, leftover.blocker("")) }); i >= 0 {
-		return s.blockers[i]
-	}
-	return leftover.blocker("it was still being removed")
-}
-
-func (l Leftover) blocker(reason string) string {
-	return fmt.Sprintf("the %s %s: %s", l.Kind, l.Name, reason)
 }
 
 func (l Leftover) change() platform.Change {

@@ -3,6 +3,7 @@ package cloud_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func newAccount(things ...string) *account {
 	return a
 }
 
-func (a *account) survey(context.Context) (left []cloud.Leftover, _ error) {
+func (a *account) leftovers() (left []cloud.Leftover) {
 	for thing, remove := range maps.Clone(a.things) {
 		kind, name, _ := strings.Cut(thing, " ")
 		left = append(left, cloud.Leftover{Kind: cloud.Kind(kind), Name: name, Question: a.question, Remove: func(ctx context.Context) error {
@@ -45,7 +46,7 @@ func (a *account) survey(context.Context) (left []cloud.Leftover, _ error) {
 			return nil
 		}})
 	}
-	return left, nil
+	return left
 }
 
 func (a *account) sweep(t *testing.T, removal platform.Removal) (platform.Changes, error) {
@@ -54,7 +55,8 @@ func (a *account) sweep(t *testing.T, removal platform.Removal) (platform.Change
 	defer cancel()
 	removal.InfraID = "demo"
 	after := map[cloud.Kind][]cloud.Kind{"network": {"subnet"}, "subnet": {"machine"}}
-	return cloud.Sweep{Survey: a.survey, After: after}.Run(ctx, removal)
+	survey := func(context.Context) ([]cloud.Leftover, error) { return a.leftovers(), nil }
+	return cloud.Sweep{Survey: survey, After: after}.Run(ctx, removal)
 }
 
 func TestASweepKeepsItsOrderAndFindsLateComers(t *testing.T) {
@@ -112,6 +114,19 @@ func TestASweepAsksOnceBeforeItRemovesAnything(t *testing.T) {
 		asked := 0
 		if _, err := a.sweep(t, platform.Removal{Confirm: func(string) error { asked++; return nil }}); err != nil || asked != 1 || len(a.things) > 0 {
 			t.Errorf("got %v after %d questions, with %d left", err, asked, len(a.things))
+		}
+	})
+}
+
+func TestASweepRemovesOnlySoManyAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, start := newAccount(), time.Now()
+		for i := range 3 * 64 {
+			a.things[fmt.Sprint("disk ", i)] = func(context.Context) error { time.Sleep(10 * time.Second); return nil }
+		}
+		changes, err := a.sweep(t, platform.Removal{})
+		if turns := time.Since(start) / (10 * time.Second); err != nil || len(changes) != 3*64 || turns != 3 {
+			t.Errorf("removed %d in %d turns: %v", len(changes), turns, err)
 		}
 	})
 }

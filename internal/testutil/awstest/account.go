@@ -5,6 +5,7 @@ package awstest
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -45,7 +46,10 @@ type Account struct {
 	buckets map[string]string
 	denied  []string
 	quotas  map[string]float64
-	shared  *Network
+	// rewordings are by operation, and placements by name.
+	rewordings map[string]*strings.Replacer
+	placements map[string]*node
+	shared     *Network
 }
 
 // resource is an entry of Account.made.
@@ -75,6 +79,7 @@ func NewIn(tb testing.TB, region string) *Account {
 	a := &Account{
 		tb: tb, id: fmt.Sprintf("4242%08d", accounts.Add(1)), region: region, moto: startMoto(tb), proxy: cloudtest.NewProxy(tb),
 		reads: map[string]map[string]reply{}, made: map[string]*resource{}, tokens: map[string]receipt{}, buckets: map[string]string{}, quotas: defaultQuotas(),
+		rewordings: map[string]*strings.Replacer{}, placements: map[string]*node{},
 	}
 	a.proxy.Serve("*.amazonaws.com", a.faults.Wrap(dialect{a}, dialect{a}))
 	a.SeedZone(cloudtest.BaseDomain)
@@ -114,4 +119,12 @@ func (a *Account) Behave(behaviour cloudtest.Behaviour) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.behaviour = behaviour
+}
+
+// Reword replaces texts, given as pairs of old and new, in all replies to an operation from now on.
+// It is for what AWS says in accounts unlike this one.
+func (a *Account) Reword(operation string, pairs ...string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.rewordings[operation] = strings.NewReplacer(pairs...)
 }

@@ -28,7 +28,11 @@ func rule(operation string) func(call) reply {
 func (a *Account) answer(r *request) reply {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return call{a, r, a.behaviour}.serve()
+	answer := call{a, r, a.behaviour}.serve()
+	if rewording := a.rewordings[r.operation()]; rewording != nil {
+		answer.body, answer.doc = []byte(rewording.Replace(string(answer.bytes()))), nil
+	}
+	return answer
 }
 
 func (c call) serve() reply {

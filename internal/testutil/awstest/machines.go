@@ -16,7 +16,9 @@ func machineRule(operation string) func(call) reply {
 		"ec2:TerminateInstances":      call.terminateInstances,
 		"ec2:CopyImage":               call.copyImage,
 		"ec2:DeleteVolume":            call.deleteVolume,
-		"ec2:DescribePlacementGroups": func(c call) reply { return c.succeed(branch("placementGroupSet")) },
+		"ec2:DescribePlacementGroups": call.describePlacements,
+		"ec2:CreatePlacementGroup":    call.createPlacement,
+		"ec2:DeletePlacementGroup":    call.deletePlacement,
 		"ec2:GetEbsDefaultKmsKeyId":   func(c call) reply { return c.succeed(leaf("kmsKeyId", "alias/aws/ebs")) },
 	}[operation]
 }

@@ -8,17 +8,19 @@ import (
 
 func networkRule(operation string) func(call) reply {
 	return map[string]func(call) reply{
-		"ec2:CreateVpc":                     call.createVPC,
-		"ec2:AllocateAddress":               call.allocateAddress,
-		"ec2:CreateNatGateway":              call.createNAT,
-		"ec2:CreateRoute":                   call.createRoute,
-		"ec2:CreateVpcEndpoint":             call.createEndpoint,
-		"ec2:CreateSecurityGroup":           call.createGroup,
-		"ec2:AuthorizeSecurityGroupIngress": call.changeRules,
-		"ec2:RevokeSecurityGroupIngress":    call.changeRules,
-		"ec2:DescribeSecurityGroups":        call.describeGroups,
-		"ec2:DescribeNetworkInterfaces":     call.describeInterfaces,
-		"ec2:DescribePublicIpv4Pools":       func(c call) reply { return c.succeed(branch("publicIpv4PoolSet")) },
+		"ec2:CreateVpc":                      call.createVPC,
+		"ec2:AllocateAddress":                call.allocateAddress,
+		"ec2:CreateNatGateway":               call.createNAT,
+		"ec2:CreateRoute":                    call.createRoute,
+		"ec2:CreateVpcEndpoint":              call.createEndpoint,
+		"ec2:CreateSecurityGroup":            call.createGroup,
+		"ec2:AuthorizeSecurityGroupIngress":  call.changeRules,
+		"ec2:RevokeSecurityGroupIngress":     call.changeRules,
+		"ec2:DescribeSecurityGroups":         call.describeGroups,
+		"ec2:DescribeNetworkInterfaces":      call.describeInterfaces,
+		"ec2:DescribeVpcEndpointConnections": func(c call) reply { return c.succeed(branch("vpcEndpointConnectionSet")) },
+		"ec2:RejectVpcEndpointConnections":   func(c call) reply { return c.succeed() },
+		"ec2:DescribePublicIpv4Pools":        func(c call) reply { return c.succeed(branch("publicIpv4PoolSet")) },
 	}[operation]
 }
 

@@ -98,6 +98,9 @@ func (c call) taggable() map[string]map[string]string {
 	for _, system := range c.fileSystems() {
 		all[arn(efs, "file-system/"+system.get("FileSystemId"))] = tagsOf(system)
 	}
+	for _, point := range c.accessPoints() {
+		all[arn(efs, "access-point/"+point.AccessPointID)] = tagsOf(branch("AccessPoint", tagList("Tags", point.Tags)))
+	}
 	for _, bucket := range c.fetch(s3, "/").doc.list("Buckets") {
 		if name := bucket.get("Name"); c.bucketRegion(name) == c.region {
 			all["arn:aws:s3:::"+name] = tagsOf(c.fetch(s3, "/"+name+"?tagging").doc)
@@ -122,6 +125,19 @@ func (c call) classicBalancers() []*node {
 		item.kids = append(item.kids, c.ask(elb, "DescribeTags", "Version", classicVersion, "LoadBalancerNames.member.1", item.get("LoadBalancerName")))
 	}
 	return all
+}
+
+type accessPoint struct {
+	AccessPointID string
+	Tags          []tag
+}
+
+func (c call) accessPoints() []accessPoint {
+	var listed struct{ AccessPoints []accessPoint }
+	if err := json.Unmarshal(c.fetch(efs, "/2015-02-01/access-points").body, &listed); err != nil {
+		c.account.tb.Errorf("moto's list of access points: %v", err)
+	}
+	return listed.AccessPoints
 }
 
 // fileSystems puts EFS's JSON in the form that the other services use.

@@ -114,6 +114,8 @@ func (c call) tooSoon() (reply, bool) {
 		switch {
 		case k == subnets && c.service == elb:
 			return c.refuse("SubnetNotFound", "the subnet '%s' does not exist", id), true
+		case k == vpcs && c.service == elb:
+			return c.refuse("ValidationError", "The VPC ID '%s' is not found", id), true
 		case k == groups && c.service == elb:
 			return c.refuse("InvalidSecurityGroup", "the security group '%s' does not exist", id), true
 		case k != nil && c.service == ec2:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
@@ -114,6 +115,17 @@ func connect(settings aws.Config, endpoints map[string]string) *Account {
 		STS:     sts.NewFromConfig(settings, func(o *sts.Options) { override(&o.BaseEndpoint, "sts") }),
 		Tagging: tagging.NewFromConfig(settings, func(o *tagging.Options) { override(&o.BaseEndpoint, "tagging") }),
 	}
+}
+
+// Caller returns the user or session that the credentials are for.
+func (a *Account) Caller(ctx context.Context) (arn.ARN, error) {
+	caller, err := Briefly(ctx, func(ctx context.Context) (*sts.GetCallerIdentityOutput, error) {
+		return a.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	})
+	if err != nil {
+		return arn.ARN{}, err
+	}
+	return arn.Parse(aws.ToString(caller.Arn))
 }
 
 // As returns the account of a role, which is assumed at the first call. Without a role it returns this one.

@@ -1,13 +1,16 @@
 package account
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
@@ -87,5 +90,19 @@ func TestErrorsAreWordedForUsers(t *testing.T) {
 	err = Explain(fmt.Errorf("cannot go on: %w", err))
 	if want := "cannot go on: EC2 answered CreateVpc with UnauthorizedOperation: You may not"; err.Error() != want || !Denied(err) || Unsure(err) {
 		t.Errorf("got %q, want %q", err, want)
+	}
+}
+
+func TestAnAddressIsSignedWithCredentialsThatOutlastABoot(t *testing.T) {
+	isolate(t, "dummy")
+	for lasts, want := range map[time.Duration]string{2 * time.Minute: "KEY2", 50 * time.Minute: "KEY1"} {
+		sessions := 0
+		account := connect(aws.Config{Region: "eu-west-1", Credentials: aws.NewCredentialsCache(aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
+			sessions++
+			return aws.Credentials{AccessKeyID: fmt.Sprint("KEY", sessions), SecretAccessKey: "dummy", CanExpire: true, Expires: time.Now().Add(lasts)}, nil
+		}))}, nil)
+		if address, err := account.SignedAddress(t.Context(), "bucket", "key", time.Hour); err != nil || !strings.Contains(address, "Credential="+want) {
+			t.Errorf("with %s left, got %s, %v; want it signed by %s", lasts, address, err, want)
+		}
 	}
 }

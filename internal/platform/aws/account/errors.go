@@ -31,7 +31,7 @@ func Is(err error, codes ...string) bool { return slices.Contains(codes, Code(er
 // NotFound reports whether AWS does not know of something: it is gone, or so new that word has yet to spread.
 func NotFound(err error) bool {
 	code := Code(err)
-	return strings.Contains(code, "NotFound") || strings.HasPrefix(code, "NoSuch")
+	return strings.Contains(code, "NotFound") || strings.HasPrefix(code, "NoSuch") || code == "InvalidPlacementGroup.Unknown"
 }
 
 // Denied reports whether the credentials lack a permission.

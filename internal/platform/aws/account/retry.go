@@ -1,6 +1,7 @@
 package account
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -36,6 +37,15 @@ func (r retryer) RetryDelay(attempt int, err error) (time.Duration, error) {
 
 func throttled(err error) bool {
 	return retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool()
+}
+
+// Briefly is for a call that a command can do without. In a network
+// that has no way to its service, all its attempts would take minutes.
+func Briefly[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
+	const limit = 20 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return call(ctx)
 }
 
 // Once is the option for a call that has no client token, and so would make a second

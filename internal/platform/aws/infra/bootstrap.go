@@ -78,7 +78,7 @@ func (s *site) bootstrapMachine(ctx context.Context) ([]cloud.Leftover, error) {
 	instances = where(instances, func(instance item[types.Instance]) bool { return instance.name() == name && s.owns(instance.tags) })
 	return gather(ctx, instances, func(ctx context.Context, instance item[types.Instance]) ([]cloud.Leftover, error) {
 		left, err := surveyAll(ctx, s.addressesOf(instance), s.registrations(instance, s.names.InternalLB()), s.registrations(instance, s.names.ExternalLB()))
-		return append(left, leftover(KindInstance, instance.label(), func(ctx context.Context) error { return s.terminate(ctx, instance) })), err
+		return append(left, s.terminations([]item[types.Instance]{instance})...), err
 	})
 }
 

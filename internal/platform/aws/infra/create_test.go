@@ -11,11 +11,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"slipway/internal/platform"
+	"slipway/internal/platform/aws/account"
 	"slipway/internal/platform/aws/layout"
 	"slipway/internal/testutil/cloudtest"
 )
@@ -155,11 +157,14 @@ func TestAdmitRefusesWhatCannotBeMade(t *testing.T) {
 		"spec.failureDomain: is not a field": func() {
 			f.edit(strings.Replace(masterFile, "inframachine", "machine", 1), "\nspec:\n", "\nspec:\n  failureDomain: us-east-1b\n")
 		},
-		"apiServerPort: is not a value":          func() { f.edit("cluster-api/01_capi-cluster-0.yaml", "6443", "443") },
-		"has no AWSCluster":                      func() { delete(f.files, clusterFile) },
-		"AWSMachines for 0 masters":              func() { delete(f.files, masterFile) },
-		"has 16385 bytes, and EC2 allows 16384":  func() { f.order.Ignition["master"] = make([]byte, userDataLimit+1) },
-		"has no public subnet for a NAT gateway": func() { f.configure(oneZone, small, "publish: Internal") },
+		"spec.additionalTags.team: has more than the letters": func() { f.configure(oneZone+", userTags: {team: 'a,b'}", small) },
+		"differs from another key only by case":               func() { f.configure(oneZone+", userTags: {team: a, Team: b}", small) },
+		"description: is not one that EC2 takes":              func() { f.edit(clusterFile, "description: SSH", "description: Bob's") },
+		"apiServerPort: is not a value":                       func() { f.edit("cluster-api/01_capi-cluster-0.yaml", "6443", "443") },
+		"has no AWSCluster":                                   func() { delete(f.files, clusterFile) },
+		"AWSMachines for 0 masters":                           func() { delete(f.files, masterFile) },
+		"has 16385 bytes, and EC2 allows 16384":               func() { f.order.Ignition["master"] = make([]byte, userDataLimit+1) },
+		"has no public subnet for a NAT gateway":              func() { f.configure(oneZone, small, "publish: Internal") },
 	} {
 		f.configure(oneZone, small)
 		spoil()
@@ -243,4 +248,69 @@ func TestWhatDiedSinceIsMadeAgain(t *testing.T) {
 	f.expect(2, "instance", "name=running")
 	f.expect(1, "natgateway", "available")
 	f.expect(2, "loadbalancer")
+}
+
+func TestAResumedRunWaitsToHearOfWhatWasJustMade(t *testing.T) {
+	f := smallCluster(t)
+	f.aws.Behave(cloudtest.Behaviour{Lag: time.Second})
+	f.aws.Do("ec2", "CreateVpc", append(ownedAs("vpc", infraID+"-vpc"), "CidrBlock", "10.0.0.0/16")...)
+	f.aws.Do("ec2", "CreateInternetGateway", ownedAs("internet-gateway", infraID+"-igw")...)
+	f.aws.Do("ec2", "AllocateAddress", ownedAs("elastic-ip", infraID+"-eip-us-east-1a")...)
+	f.aws.Faults().Inject(func(call cloudtest.Call) cloudtest.Fault {
+		if call.Name == "ec2:CreateSubnet" {
+			f.aws.Behave(cloudtest.Behaviour{})
+		}
+		return cloudtest.None
+	})
+	f.order.Resumed = true
+	f.create()
+	for _, kind := range []string{"vpc", "internet-gateway", "elastic-ip"} {
+		f.expect(1, kind, "value="+infraID+"-")
+	}
+}
+
+func TestADeregisteredCopyOfTheImageIsMadeAgain(t *testing.T) {
+	f := inAccount(t, "us-west-2").configure(oneZone, small)
+	f.aws.Deny("ec2:RunInstances")
+	f.expectError(errOf(provisioner.Create(t.Context(), f.order)), "RunInstances")
+	f.aws.Deny()
+	f.aws.Do("ec2", "DeregisterImage", "ImageId", namedID(f, f.site().images, infraID+"-ami-us-west-2"))
+	f.create()
+	f.expect(2, "instance")
+}
+
+func TestRefusalsThatPassAreToldFromThoseThatStay(t *testing.T) {
+	for text, passes := range map[string]bool{
+		"ValidationError: The VPC ID 'vpc-1' is not found":                                                true,
+		"InvalidParameterValue: route table rtb-1 and network gateway igw-1 belong to different networks": true,
+		"InvalidParameterValue: IAM Instance Profile \"p\" has no associated IAM Roles":                   true,
+		"ValidationError: Health check timeout '10' must be smaller than the interval '5'":                false,
+		"InvalidParameterValue: User data is limited to 16384 bytes":                                      false,
+	} {
+		if code, message, _ := strings.Cut(text, ": "); tooSoon(account.Refusal(&code, &message)) != passes {
+			t.Errorf("%s: want %t", text, passes)
+		}
+	}
+}
+
+func TestRoute53IsAskedSeldomAboutAChange(t *testing.T) {
+	f := smallCluster(t)
+	f.aws.Reword("route53:GetChange", "INSYNC", "PENDING")
+	ctx, enough := context.WithCancel(t.Context())
+	defer enough()
+	// There are three records, so the fourth question is the second about one of them.
+	var asked []time.Time
+	f.aws.Faults().Inject(func(call cloudtest.Call) cloudtest.Fault {
+		if call.Name == "route53:GetChange" {
+			if asked = append(asked, time.Now()); len(asked) == 4 {
+				enough()
+			}
+		}
+		return cloudtest.None
+	})
+	f.expectError(errOf(provisioner.Create(ctx, f.order)), "canceled")
+	f.aws.Faults().Inject(nil)
+	if pause := asked[3].Sub(asked[0]); pause < time.Second {
+		t.Errorf("it asked again after %s", pause)
+	}
 }

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -91,12 +93,26 @@ func (d *design) check(cluster platform.Cluster) (findings diag.List) {
 			"add one in each zone or, with publish: Internal, name your own subnets in platform.aws.vpc.subnets")
 	}
 	infra.Require(!strings.HasPrefix(cluster.InfraID, "sg-"), "metadata.name", `begins with "sg-", which a security group's name must not`, "choose another name for the cluster")
+	checkTags(&infra, d.spec.AdditionalTags)
 	for _, machine := range d.machines {
 		if machine.AMI.ID == "" && d.sourceImage == nil {
 			findings = append(findings, cluster.Documents.Find(cloud.InfraGroup, capi.MachineKind, machine.Name).Error("spec.ami.id", "is missing", "name an image"))
 		}
 	}
 	return append(findings, infra.Findings...)
+}
+
+// checkTags holds the cluster's tags to the rules of IAM, S3 and load balancing, which are stricter than EC2's.
+func checkTags(infra *cloud.Reading, tags layout.Tags) {
+	const fix = "change it there, or in platform.aws.userTags"
+	allowed := regexp.MustCompile(`^[\pL\pZ\pN_.:/=+@-]*$`)
+	seen := map[string]bool{}
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		field := document.Child("spec.additionalTags", document.Printable(key))
+		infra.Require(allowed.MatchString(key+tags[key]), field, "has more than the letters, digits, spaces and _.:/=+-@ that IAM and load balancers take", fix)
+		infra.Require(!seen[strings.ToLower(key)], field, "differs from another key only by case, which IAM ignores", fix)
+		seen[strings.ToLower(key)] = true
+	}
 }
 
 // readIdentities lists each profile that a machine names. The workers' is there without any MachineSet, for those added later.

@@ -79,8 +79,8 @@ func TestDestroyNeedsNoMoreThanUpstreamsPermissions(t *testing.T) {
 	f, empty := upstreamCluster(t)
 	f.aws.Do("iam", "CreateUser", "UserName", "minted", "Tags.member.1.Key", layout.ClusterTagPrefix+infraID, "Tags.member.1.Value", "owned")
 	var optional []string
-	for _, permissions := range where(AllPermissions(), func(p Permissions) bool { return p.needed == nil }) {
-		optional = append(optional, permissions.Actions...)
+	for _, p := range where(allPermissions(), func(p permissions) bool { return p.needed == nil }) {
+		optional = append(optional, p.actions...)
 	}
 	f.aws.Deny(append(optional, "s3:ListBuckets")...)
 	_, err := f.tryDestroy()

@@ -58,16 +58,22 @@ func (list lister[T]) first(ctx context.Context, q query) (first item[T], found 
 	return items[0], true, err
 }
 
-// listed puts a listing in the common form. What describe gives no ID is left out.
-func listed[T any](all []T, err error) func(describe func(T) (id, vpc *string, tags []types.Tag)) ([]item[T], error) {
-	return func(describe func(T) (id, vpc *string, tags []types.Tag)) (items []item[T], _ error) {
-		for _, one := range all {
-			if id, vpc, tags := describe(one); id != nil {
-				items = append(items, item[T]{id: *id, vpc: aws.ToString(vpc), tags: tagsOf(tags), is: one})
-			}
-		}
-		return items, err
+// only narrows a listing by what EC2 has no filter for.
+func only[T any](list lister[T], keep func(T) bool) lister[T] {
+	return func(ctx context.Context, q query) ([]item[T], error) {
+		all, err := list(ctx, q)
+		return where(all, func(one item[T]) bool { return keep(one.is) }), err
 	}
+}
+
+// itemsOf puts a listing in the common form. What describe gives no ID is left out.
+func itemsOf[T any](all []T, describe func(T) (id, vpc *string, tags []types.Tag)) (items []item[T]) {
+	for _, one := range all {
+		if id, vpc, tags := describe(one); id != nil {
+			items = append(items, item[T]{id: *id, vpc: aws.ToString(vpc), tags: tagsOf(tags), is: one})
+		}
+	}
+	return items
 }
 
 // unless hides what is dead, which EC2 goes on listing for about an hour.
@@ -79,75 +85,75 @@ func unless(dead bool, id *string) *string {
 }
 
 func (s *site) vpcs(ctx context.Context, q query) ([]item[types.Vpc], error) {
-	return listed(account.All(ctx, s.EC2.DescribeVpcs, ec2.DescribeVpcsInput{Filters: q},
-		func(page *ec2.DescribeVpcsOutput) []types.Vpc { return page.Vpcs }))(
-		func(v types.Vpc) (_, _ *string, _ []types.Tag) { return v.VpcId, v.VpcId, v.Tags })
+	all, err := account.All(ctx, s.EC2.DescribeVpcs, ec2.DescribeVpcsInput{Filters: q},
+		func(page *ec2.DescribeVpcsOutput) []types.Vpc { return page.Vpcs })
+	return itemsOf(all, func(v types.Vpc) (id, vpc *string, tags []types.Tag) { return v.VpcId, v.VpcId, v.Tags }), err
 }
 
 func (s *site) subnets(ctx context.Context, q query) ([]item[types.Subnet], error) {
-	return listed(account.All(ctx, s.EC2.DescribeSubnets, ec2.DescribeSubnetsInput{Filters: q},
-		func(page *ec2.DescribeSubnetsOutput) []types.Subnet { return page.Subnets }))(
-		func(v types.Subnet) (_, _ *string, _ []types.Tag) { return v.SubnetId, v.VpcId, v.Tags })
+	all, err := account.All(ctx, s.EC2.DescribeSubnets, ec2.DescribeSubnetsInput{Filters: q},
+		func(page *ec2.DescribeSubnetsOutput) []types.Subnet { return page.Subnets })
+	return itemsOf(all, func(v types.Subnet) (id, vpc *string, tags []types.Tag) { return v.SubnetId, v.VpcId, v.Tags }), err
 }
 
 func (s *site) internetGateways(ctx context.Context, q query) ([]item[types.InternetGateway], error) {
-	return listed(account.All(ctx, s.EC2.DescribeInternetGateways, ec2.DescribeInternetGatewaysInput{Filters: q},
-		func(page *ec2.DescribeInternetGatewaysOutput) []types.InternetGateway { return page.InternetGateways }))(
-		func(v types.InternetGateway) (_, vpc *string, _ []types.Tag) {
-			for _, attachment := range v.Attachments {
-				vpc = attachment.VpcId
-			}
-			return v.InternetGatewayId, vpc, v.Tags
-		})
+	all, err := account.All(ctx, s.EC2.DescribeInternetGateways, ec2.DescribeInternetGatewaysInput{Filters: q},
+		func(page *ec2.DescribeInternetGatewaysOutput) []types.InternetGateway { return page.InternetGateways })
+	return itemsOf(all, func(v types.InternetGateway) (id, vpc *string, tags []types.Tag) {
+		for _, attachment := range v.Attachments {
+			vpc = attachment.VpcId
+		}
+		return v.InternetGatewayId, vpc, v.Tags
+	}), err
 }
 
 func (s *site) addresses(ctx context.Context, q query) ([]item[types.Address], error) {
-	return listed(account.All(ctx, s.EC2.DescribeAddresses, ec2.DescribeAddressesInput{Filters: q},
-		func(page *ec2.DescribeAddressesOutput) []types.Address { return page.Addresses }))(
-		func(v types.Address) (_, _ *string, _ []types.Tag) { return v.AllocationId, nil, v.Tags })
+	all, err := account.All(ctx, s.EC2.DescribeAddresses, ec2.DescribeAddressesInput{Filters: q},
+		func(page *ec2.DescribeAddressesOutput) []types.Address { return page.Addresses })
+	return itemsOf(all, func(v types.Address) (id, vpc *string, tags []types.Tag) { return v.AllocationId, nil, v.Tags }), err
 }
 
 // natGateways includes those that failed, and those that are being deleted.
 func (s *site) natGateways(ctx context.Context, q query) ([]item[types.NatGateway], error) {
-	return listed(account.All(ctx, s.EC2.DescribeNatGateways, ec2.DescribeNatGatewaysInput{Filter: q},
-		func(page *ec2.DescribeNatGatewaysOutput) []types.NatGateway { return page.NatGateways }))(
-		func(v types.NatGateway) (_, _ *string, _ []types.Tag) {
-			return unless(v.State == types.NatGatewayStateDeleted, v.NatGatewayId), v.VpcId, v.Tags
-		})
+	all, err := account.All(ctx, s.EC2.DescribeNatGateways, ec2.DescribeNatGatewaysInput{Filter: q},
+		func(page *ec2.DescribeNatGatewaysOutput) []types.NatGateway { return page.NatGateways })
+	return itemsOf(all, func(v types.NatGateway) (id, vpc *string, tags []types.Tag) {
+		return unless(v.State == types.NatGatewayStateDeleted, v.NatGatewayId), v.VpcId, v.Tags
+	}), err
 }
 
 func (s *site) routeTables(ctx context.Context, q query) ([]item[types.RouteTable], error) {
-	return listed(account.All(ctx, s.EC2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: q},
-		func(page *ec2.DescribeRouteTablesOutput) []types.RouteTable { return page.RouteTables }))(
-		func(v types.RouteTable) (_, _ *string, _ []types.Tag) { return v.RouteTableId, v.VpcId, v.Tags })
+	all, err := account.All(ctx, s.EC2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: q},
+		func(page *ec2.DescribeRouteTablesOutput) []types.RouteTable { return page.RouteTables })
+	return itemsOf(all, func(v types.RouteTable) (id, vpc *string, tags []types.Tag) { return v.RouteTableId, v.VpcId, v.Tags }), err
 }
 
 func (s *site) endpoints(ctx context.Context, q query) ([]item[types.VpcEndpoint], error) {
-	return listed(account.All(ctx, s.EC2.DescribeVpcEndpoints, ec2.DescribeVpcEndpointsInput{Filters: q},
-		func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints }))(
-		func(v types.VpcEndpoint) (_, _ *string, _ []types.Tag) {
-			return unless(oneOf(v.State, "deleted"), v.VpcEndpointId), v.VpcId, v.Tags
-		})
+	all, err := account.All(ctx, s.EC2.DescribeVpcEndpoints, ec2.DescribeVpcEndpointsInput{Filters: q},
+		func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints })
+	return itemsOf(all, func(v types.VpcEndpoint) (id, vpc *string, tags []types.Tag) {
+		return unless(oneOf(v.State, "deleted"), v.VpcEndpointId), v.VpcId, v.Tags
+	}), err
 }
 
 func (s *site) securityGroups(ctx context.Context, q query) ([]item[types.SecurityGroup], error) {
-	return listed(account.All(ctx, s.EC2.DescribeSecurityGroups, ec2.DescribeSecurityGroupsInput{Filters: q},
-		func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups }))(
-		func(v types.SecurityGroup) (_, _ *string, _ []types.Tag) { return v.GroupId, v.VpcId, v.Tags })
+	all, err := account.All(ctx, s.EC2.DescribeSecurityGroups, ec2.DescribeSecurityGroupsInput{Filters: q},
+		func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups })
+	return itemsOf(all, func(v types.SecurityGroup) (id, vpc *string, tags []types.Tag) { return v.GroupId, v.VpcId, v.Tags }), err
 }
 
 // instances includes those that are shutting down.
 func (s *site) instances(ctx context.Context, q query) ([]item[types.Instance], error) {
-	return listed(account.All(ctx, s.EC2.DescribeInstances, ec2.DescribeInstancesInput{Filters: q},
+	all, err := account.All(ctx, s.EC2.DescribeInstances, ec2.DescribeInstancesInput{Filters: q},
 		func(page *ec2.DescribeInstancesOutput) (instances []types.Instance) {
 			for _, reservation := range page.Reservations {
 				instances = append(instances, reservation.Instances...)
 			}
 			return instances
-		}))(
-		func(v types.Instance) (_, _ *string, _ []types.Tag) {
-			return unless(v.State.Name == types.InstanceStateNameTerminated, v.InstanceId), v.VpcId, v.Tags
 		})
+	return itemsOf(all, func(v types.Instance) (id, vpc *string, tags []types.Tag) {
+		return unless(v.State.Name == types.InstanceStateNameTerminated, v.InstanceId), v.VpcId, v.Tags
+	}), err
 }
 
 // images lists the account's own.
@@ -156,10 +162,10 @@ func (s *site) images(ctx context.Context, q query) ([]item[types.Image], error)
 }
 
 func (s *site) describeImages(ctx context.Context, input ec2.DescribeImagesInput) ([]item[types.Image], error) {
-	return listed(account.All(ctx, s.EC2.DescribeImages, input, func(page *ec2.DescribeImagesOutput) []types.Image { return page.Images }))(
-		func(v types.Image) (_, _ *string, _ []types.Tag) {
-			return unless(v.State == types.ImageStateDeregistered, v.ImageId), nil, v.Tags
-		})
+	all, err := account.All(ctx, s.EC2.DescribeImages, input, func(page *ec2.DescribeImagesOutput) []types.Image { return page.Images })
+	return itemsOf(all, func(v types.Image) (id, vpc *string, tags []types.Tag) {
+		return unless(v.State == types.ImageStateDeregistered, v.ImageId), nil, v.Tags
+	}), err
 }
 
 // byTags gives the queries that, between them, match all that bears one of the cluster's identifiers.

@@ -46,6 +46,21 @@ func ensure[T any](b *builder, resource cloud.Resource[T]) *cloud.Made[T] {
 	return cloud.Add(b.plan, resource)
 }
 
+// ensureOnly is for what AWS would make a second of, given the same call. An earlier run
+// may have made it just before it ended, so a resumed one gives AWS time to list that.
+func ensureOnly[T any](b *builder, resource cloud.Resource[T]) *cloud.Made[T] {
+	if find := resource.Find; b.order.Resumed && !b.order.DryRun {
+		resource.Find = func(ctx context.Context) (T, bool, error) {
+			value, err := lookFor(ctx, lookLimit, find)
+			if errors.Is(err, errAbsent) {
+				return value, false, nil
+			}
+			return value, true, err
+		}
+	}
+	return ensure(b, resource)
+}
+
 var errAbsent = errors.New("it does not exist")
 
 func patience(err error) time.Duration {
@@ -71,10 +86,13 @@ func lookFor[T any](ctx context.Context, limit time.Duration, find func(context.
 
 // tooSoon reports whether a call was refused because what it refers to is too new, or busy with another call.
 func tooSoon(err error) bool {
+	says := func(code, words string) bool { return account.Is(err, code) && strings.Contains(err.Error(), words) }
 	return account.NotFound(err) ||
 		account.Is(err, "IncorrectState", "InvalidVpcState", "InvalidVPCId", "InvalidSubnet", "InvalidSecurityGroup", "InvalidTarget",
 			"Gateway.NotAttached", "OperationAborted", "ConcurrentModification") ||
-		account.Is(err, "InvalidParameterValue") && strings.Contains(err.Error(), "Instance Profile")
+		// These codes are also for real mistakes.
+		says("InvalidParameterValue", "Instance Profile") || says("InvalidParameterValue", "different networks") ||
+		says("ValidationError", "The VPC ID") || says("InvalidConfigurationRequest", "security groups are invalid")
 }
 
 // mayExist reports whether a call that failed may have found its work done, by itself or by an earlier one whose reply was lost.

@@ -1,6 +1,8 @@
 // Package infra makes and removes a cluster's resources on AWS.
 //
-// The files plan_*.go add resources to a plan, and the files sweep_*.go find them again to remove them.
+// The files plan_*.go add resources to a plan, sweep_*.go find them again to remove them, and
+// preflight_*.go check the account. Each set starts in the file without a suffix, and all use
+// the listings in ec2.go, the records in records.go and the rules of ownership in tags.go.
 package infra
 
 import (
@@ -28,6 +30,7 @@ func (Provisioner) Plan(ctx context.Context, order platform.Order) (*cloud.Plan,
 
 // Admit implements platform.Provisioner. A dry run finds what is named but absent, and what exists but contradicts the documents.
 func (Provisioner) Admit(ctx context.Context, order platform.Order) error {
+	order.DryRun = true
 	b, err := newBuilder(ctx, order)
 	if err != nil {
 		return err
@@ -37,7 +40,6 @@ func (Provisioner) Admit(ctx context.Context, order platform.Order) error {
 			return account.Explain(err)
 		}
 	}
-	order.DryRun = true
 	_, err = b.build().Run(ctx, order)
 	return err
 }
@@ -49,6 +51,19 @@ func (p Provisioner) Create(ctx context.Context, order platform.Order) (platform
 		return nil, err
 	}
 	return plan.Run(ctx, order)
+}
+
+// Account implements platform.Accounts. A network may have no way to STS, and then it is not known.
+func (Provisioner) Account(ctx context.Context, cluster platform.Cluster) (string, error) {
+	s, err := open(ctx, cluster)
+	if err != nil {
+		return "", err
+	}
+	caller, err := s.Caller(ctx)
+	if account.Code(err) == "" {
+		err = context.Cause(ctx)
+	}
+	return caller.AccountID, account.Explain(err)
 }
 
 // site is a cluster in its account. As for an Account, it must never be put in an interface.

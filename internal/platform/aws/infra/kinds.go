@@ -62,5 +62,6 @@ const (
 	kindFileSystem      cloud.Kind = "file system"
 	kindAccessPoint     cloud.Kind = "access point"
 	kindUser            cloud.Kind = "IAM user"
+	kindUnlisted        cloud.Kind = "resource"
 	kindShared          cloud.Kind = "shared resource"
 )

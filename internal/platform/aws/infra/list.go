@@ -28,13 +28,15 @@ func (Provisioner) List(ctx context.Context, region string) ([]platform.Listing,
 	s, anyCluster := &site{Account: in}, filter("tag-key", layout.ClusterTagPrefix+"*", layout.ClusterAPITagPrefix+"*")
 	var instances []item[types.Instance]
 	var vpcs, groups, addresses []layout.Tags
+	var buckets []string
 	err = together(
+		func() (err error) { buckets, err = s.bucketNames(ctx, ""); return err },
 		func() (err error) { instances, err = s.livingInstances(ctx, anyCluster); return err },
 		func() (err error) { vpcs, err = onlyTags(s.vpcs(ctx, anyCluster)); return err },
 		func() (err error) { groups, err = onlyTags(s.securityGroups(ctx, anyCluster)); return err },
 		func() (err error) { addresses, err = onlyTags(s.addresses(ctx, anyCluster)); return err })
 	ofInstances, _ := onlyTags(instances, nil)
-	found := listings(slices.Concat(ofInstances, vpcs, groups, addresses), in.Region)
+	found := listings(slices.Concat(ofInstances, vpcs, groups, addresses, mapped(buckets, s.tagsByName)), in.Region)
 	for _, instance := range instances {
 		for _, id := range clustersIn(instance.tags, layout.Owned) {
 			if listing := found[id]; listing != nil {
@@ -50,6 +52,18 @@ func (Provisioner) List(ctx context.Context, region string) ([]platform.Listing,
 
 func onlyTags[T any](items []item[T], err error) ([]layout.Tags, error) {
 	return mapped(items, func(i item[T]) layout.Tags { return i.tags }), err
+}
+
+// tagsByName gives the tags that the name of the bootstrap's or the registry's bucket implies. Either may outlast all else.
+func (s *site) tagsByName(bucket string) layout.Tags {
+	id, found := strings.CutPrefix(bucket, layout.Names("").Bucket())
+	if !found {
+		id, _, found = strings.Cut(bucket, "-image-registry-"+s.Region)
+	}
+	if !found {
+		return nil
+	}
+	return layout.Tags{layout.NameTag: id + "-bucket", layout.Names(id).ClusterTag(): layout.Owned}
 }
 
 // listings finds OpenShift's clusters among all that use Kubernetes' tag, by their infra IDs and the names that derive from those.

@@ -38,16 +38,22 @@ func together(jobs ...func() error) error {
 	return group.Wait()
 }
 
-// each acts on what a listing returned, and stops at the first error other than that something is gone.
-func each[Item any](items []Item, err error) func(act func(Item) error) error {
-	return func(act func(Item) error) error {
-		for _, item := range items {
-			if err := unlessGone(act(item)); err != nil {
-				return err
-			}
+// each acts on the items in turn, and stops at the first error other than that something is gone.
+func each[Item any](items []Item, act func(Item) error) error {
+	for _, item := range items {
+		if err := unlessGone(act(item)); err != nil {
+			return err
 		}
-		return err
 	}
+	return nil
+}
+
+// eachListed acts on each item that account.All finds.
+func eachListed[In, Out, Option, Item any](
+	ctx context.Context, call func(context.Context, *In, ...Option) (*Out, error), input In, pick func(*Out) []Item, act func(Item) error,
+) error {
+	items, err := account.All(ctx, call, input, pick)
+	return cmp.Or(err, each(items, act))
 }
 
 func unlessGone(err error) error {

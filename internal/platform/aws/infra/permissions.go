@@ -1,25 +1,33 @@
 package infra
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// Permissions are the IAM actions that serve one purpose.
-type Permissions struct {
-	Purpose string
-	Actions []string
+// permissions are the IAM actions that serve one purpose.
+type permissions struct {
+	purpose string
+	actions []string
 	// needed says whether a cluster has use for them. It is nil for those that preflight does not ask about.
 	needed func(*design) bool
 }
 
-// destroying is the one purpose that an install can do without.
-const destroying = "destroying any cluster"
+// destroys reports whether an install can do without them.
+func (p permissions) destroys() bool { return strings.HasPrefix(p.purpose, "destroying") }
 
-// AllPermissions lists every action that Slipway calls, or that a call of its needs.
-func AllPermissions() []Permissions {
+// allPermissions lists every action that Slipway calls, or that a call of its needs.
+func allPermissions() []permissions {
 	always := func(*design) bool { return true }
 	anyIdentity := func(is func(identity) bool) func(*design) bool {
 		return func(d *design) bool { return slices.ContainsFunc(d.identities, is) }
 	}
-	return []Permissions{
+	ownZone := func(d *design) bool { return d.privateZone == "" }
+	copiesImage := func(d *design) bool { return d.sourceImage != nil }
+	ownRole := anyIdentity(func(id identity) bool { return id.role == "" && id.profile == "" })
+	ownProfile := anyIdentity(func(id identity) bool { return id.profile == "" })
+	givenIdentity := anyIdentity(func(id identity) bool { return id.role != "" || id.profile != "" })
+	return []permissions{
 		{"creating any cluster", slices.Concat(
 			actions("ec2", `DescribeAvailabilityZones DescribeInstanceTypeOfferings DescribeInstanceTypes DescribeImages DescribeVpcs DescribeSubnets
 				DescribeRouteTables DescribeSecurityGroups DescribeInstances DescribeAccountAttributes DescribeInternetGateways
@@ -39,28 +47,17 @@ func AllPermissions() []Permissions {
 			func(d *design) bool { return !d.spec.S3Bucket.BestEffortDeleteObjects },
 		},
 		{"a VPC of its own", actions("ec2", `CreateVpc DescribeVpcAttribute ModifyVpcAttribute CreateSubnet CreateInternetGateway
-			AttachInternetGateway AllocateAddress CreateNatGateway DescribeNatGateways CreateRouteTable AssociateRouteTable CreateRoute ReplaceRoute
-			CreateVpcEndpoint DescribeVpcEndpoints DeleteVpcEndpoints DeleteNatGateway ReleaseAddress DisassociateRouteTable DeleteRouteTable
-			DeleteSubnet DetachInternetGateway DeleteInternetGateway DeleteVpc`), (*design).ownNetwork},
-		{"a hosted zone of its own", actions("route53", "CreateHostedZone DeleteHostedZone"), func(d *design) bool { return d.privateZone == "" }},
+			AttachInternetGateway AllocateAddress CreateNatGateway DescribeNatGateways CreateRouteTable AssociateRouteTable CreateRoute
+			CreateVpcEndpoint DescribeVpcEndpoints`), (*design).ownNetwork},
+		{"a hosted zone of its own", actions("route53", "CreateHostedZone"), ownZone},
 		{"an account's first load balancer", actions("iam", "CreateServiceLinkedRole"), nil},
 		{"a hosted zone in another account", actions("sts", "AssumeRole"), nil},
-		{
-			"roles of its own", actions("iam", "CreateRole GetRolePolicy PutRolePolicy DeleteRolePolicy DeleteRole"),
-			anyIdentity(func(id identity) bool { return id.role == "" && id.profile == "" }),
-		},
-		{
-			"instance profiles of its own", actions("iam", "CreateInstanceProfile AddRoleToInstanceProfile RemoveRoleFromInstanceProfile DeleteInstanceProfile"),
-			anyIdentity(func(id identity) bool { return id.profile == "" }),
-		},
-		{
-			"your own roles or instance profiles", actions("iam", "UntagRole UntagInstanceProfile"),
-			anyIdentity(func(id identity) bool { return id.role != "" || id.profile != "" }),
-		},
-		{"a region without a boot image", actions("ec2", "CopyImage DeregisterImage DescribeSnapshots"), func(d *design) bool { return d.sourceImage != nil }},
+		{"roles of its own", actions("iam", "CreateRole GetRolePolicy PutRolePolicy"), ownRole},
+		{"instance profiles of its own", actions("iam", "CreateInstanceProfile AddRoleToInstanceProfile"), ownProfile},
+		{"a region without a boot image", actions("ec2", "CopyImage"), copiesImage},
 		// A key's own policy may grant these, which a simulation cannot see.
 		{"your own KMS keys", actions("kms", "CreateGrant Decrypt DescribeKey GenerateDataKeyWithoutPlaintext ReEncryptFrom ReEncryptTo"), nil},
-		{destroying, slices.Concat(
+		{"destroying any cluster", slices.Concat(
 			actions("ec2", `DescribeTags DescribeVolumes DescribeNetworkInterfaces DescribeNetworkAcls DescribeDhcpOptions
 				DescribeNatGateways DescribeVpcEndpoints
 				DeleteTags DeleteVolume DeleteSnapshot DeleteNetworkInterface RevokeSecurityGroupEgress DeleteSecurityGroup`),
@@ -69,6 +66,13 @@ func AllPermissions() []Permissions {
 				ListAccessKeys ListUserPolicies DeleteAccessKey DeleteUserPolicy DeleteUser`),
 			actions("tag", "GetResources"),
 		), always},
+		{"destroying its VPC", actions("ec2", `DeleteVpcEndpoints DeleteNatGateway ReleaseAddress DisassociateRouteTable DeleteRouteTable
+			DeleteSubnet DetachInternetGateway DeleteInternetGateway DeleteVpc`), (*design).ownNetwork},
+		{"destroying its hosted zone", actions("route53", "DeleteHostedZone"), ownZone},
+		{"destroying its roles", actions("iam", "DeleteRolePolicy DeleteRole"), ownRole},
+		{"destroying its instance profiles", actions("iam", "RemoveRoleFromInstanceProfile DeleteInstanceProfile"), ownProfile},
+		{"destroying its copy of the image", actions("ec2", "DeregisterImage DescribeSnapshots"), copiesImage},
+		{"destroying a cluster that uses your roles or profiles", actions("iam", "UntagRole UntagInstanceProfile"), givenIdentity},
 		{"destroying sooner in a large account", []string{"iam:GetAccountAuthorizationDetails", "s3:ListAllMyBuckets"}, nil},
 		{"destroying what only some clusters have", slices.Concat(
 			actions("ec2", `DescribeSnapshots DisassociateAddress DeleteNetworkAcl DeleteDhcpOptions DescribePlacementGroups DeletePlacementGroup
@@ -79,7 +83,7 @@ func AllPermissions() []Permissions {
 			actions("iam", "DetachRolePolicy ListAttachedUserPolicies DetachUserPolicy ListGroupsForUser RemoveUserFromGroup"),
 			actions("route53", "ListHostedZones ListTagsForResources"), actions("s3", "DeleteObjectVersion"), actions("tag", "UntagResources"),
 		), nil},
-		{"resuming after a machine was stopped or a subnet added", actions("ec2", "StartInstances ModifyVpcEndpoint"), nil},
+		{"resuming after a machine was stopped, a gateway lost or a subnet added", actions("ec2", "StartInstances ReplaceRoute ModifyVpcEndpoint"), nil},
 		{"preflight", slices.Concat(actions("iam", "SimulatePrincipalPolicy"), actions("servicequotas", "GetServiceQuota GetAWSDefaultServiceQuota"), actions("sts", "GetCallerIdentity")), nil},
 		{"the form of create install-config, and gather", actions("ec2", "DescribeRegions GetConsoleOutput"), nil},
 	}

@@ -15,18 +15,18 @@ var update = flag.Bool("update", false, "rewrite the table of permissions in doc
 
 func permissionsTable() string {
 	rows := []string{"| For | Actions |", "|---|---|"}
-	operators := []Permissions{{Purpose: "operators' users, in Mint mode", Actions: mintActions()}, {Purpose: "operators, in Passthrough mode", Actions: passthroughActions()}}
-	for _, p := range append(AllPermissions(), operators...) {
+	operators := []permissions{{purpose: "operators' users, in Mint mode", actions: mintActions()}, {purpose: "operators, in Passthrough mode", actions: passthroughActions()}}
+	for _, p := range append(allPermissions(), operators...) {
 		var cell []string
 		last := ""
-		for _, action := range distinct(p.Actions) {
+		for _, action := range distinct(p.actions) {
 			service, name, _ := strings.Cut(action, ":")
 			if service != last {
 				cell, last = append(cell, "**"+service+":**"), service
 			}
 			cell = append(cell, name)
 		}
-		rows = append(rows, fmt.Sprintf("| %s%s | %s |", strings.ToUpper(p.Purpose[:1]), p.Purpose[1:], strings.Join(cell, " ")))
+		rows = append(rows, fmt.Sprintf("| %s%s | %s |", strings.ToUpper(p.purpose[:1]), p.purpose[1:], strings.Join(cell, " ")))
 	}
 	return strings.Join(rows, "\n") + "\n"
 }
@@ -74,5 +74,5 @@ func documented(call string) bool {
 	}[call]; differs {
 		call = action
 	}
-	return slices.ContainsFunc(AllPermissions(), func(p Permissions) bool { return slices.Contains(p.Actions, call) })
+	return slices.ContainsFunc(allPermissions(), func(p permissions) bool { return slices.Contains(p.actions, call) })
 }

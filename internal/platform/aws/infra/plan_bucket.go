@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 
@@ -93,18 +92,11 @@ func (b *builder) addIgnition(bucket, after *cloud.Step) *cloud.Step {
 		})
 }
 
-// ignitionAddress is a secret: whoever has it can fetch the config, with no header and no other credential.
+// ignitionAddress is a secret.
 func (b *builder) ignitionAddress(ctx context.Context) (string, error) {
 	lifetime, err := time.ParseDuration(b.spec.S3Bucket.PresignedURLDuration)
 	if err != nil {
 		return "", err
 	}
-	signer := s3.NewPresignClient(b.S3, s3.WithPresignExpires(lifetime), s3.WithPresignClientFromClientOptions(func(o *s3.Options) {
-		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
-	}))
-	signed, err := signer.PresignGetObject(ctx, &s3.GetObjectInput{Bucket: new(b.names.Bucket()), Key: new(b.names.IgnitionObject())})
-	if err != nil {
-		return "", err
-	}
-	return signed.URL, nil
+	return b.SignedAddress(ctx, b.names.Bucket(), b.names.IgnitionObject(), lifetime)
 }

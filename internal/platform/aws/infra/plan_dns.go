@@ -2,9 +2,11 @@ package infra
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
@@ -29,7 +31,7 @@ func (b *builder) addPrivateDNS(n *network, f *firewall, lb balancer) steps {
 		zone = given(b, KindZone, b.privateZone, func(ctx context.Context) (account.Zone, bool, error) {
 			zone, vpcs, err := describeZone(ctx, in, b.privateZone)
 			if err == nil && !slices.Contains(vpcs, b.spec.Network.VPC.ID) {
-				err = fmt.Errorf("it is not associated with the cluster's VPC; associate it")
+				err = errors.New("it is not associated with the cluster's VPC; associate it")
 			}
 			return zone, err == nil, err
 		})
@@ -123,10 +125,18 @@ func (b *builder) addRecord(kind cloud.Kind, name string, in *account.Account, z
 			return changeRecords(ctx, in, zone.Value.ID, action, b.recordTo(name, lb))
 		},
 	})
+	return b.awaitChange(in, change)
+}
+
+// awaitChange asks seldom. Route 53 allows a whole account five requests a second, which other clusters' operators need too.
+func (b *builder) awaitChange(in *account.Account, change handle) *cloud.Step {
+	const pause = 2 * time.Second
+	var asked time.Time
 	return b.await(change.Step, func(ctx context.Context) (bool, error) {
-		if change.Value == "" {
-			return true, nil
+		if change.Value == "" || time.Since(asked) < pause {
+			return change.Value == "", nil
 		}
+		asked = time.Now()
 		live, err := in.Route53.GetChange(ctx, &route53.GetChangeInput{Id: &change.Value})
 		return err == nil && live.ChangeInfo.Status == types.ChangeStatusInsync, err
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"slipway/internal/platform/aws/account"
 	"slipway/internal/platform/aws/layout"
 	"slipway/internal/platform/cloud"
 )
@@ -45,8 +46,8 @@ func (s *site) image(ctx context.Context, id string) (types.Image, bool, error) 
 func (b *builder) addImageCopy(source layout.Image) bootImage {
 	name := b.names.Image()
 	tags := merged(b.plainTags(b.names.ImageTag(b.Region)), layout.Tags{"sourceAMI": source.ID, "sourceRegion": source.Region})
-	var once token
-	made := ensure(b, cloud.Resource[types.Image]{
+	// A client token that outlived this run would keep answering with a copy that failed and was deregistered.
+	made := ensureOnly(b, cloud.Resource[types.Image]{
 		Kind: KindImage, Name: name,
 		Find: func(ctx context.Context) (types.Image, bool, error) {
 			live, found, err := byID(ctx, b.images, "name", name)
@@ -54,11 +55,11 @@ func (b *builder) addImageCopy(source layout.Image) bootImage {
 		},
 		Create: func(ctx context.Context) (types.Image, error) {
 			copied, err := b.EC2.CopyImage(ctx, &ec2.CopyImageInput{
-				Name: &name, SourceImageId: &source.ID, SourceRegion: &source.Region, Encrypted: new(true), ClientToken: once.of(name, source.ID),
+				Name: &name, SourceImageId: &source.ID, SourceRegion: &source.Region, Encrypted: new(true),
 				TagSpecifications: tagged(tags, types.ResourceTypeImage, types.ResourceTypeSnapshot),
-			})
+			}, account.Once)
 			if err != nil {
-				return types.Image{}, once.check(err)
+				return types.Image{}, err
 			}
 			return types.Image{ImageId: copied.ImageId}, nil
 		},

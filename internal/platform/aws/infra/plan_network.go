@@ -78,7 +78,7 @@ func (b *builder) addMark(resource *cloud.Step, tags func() layout.Tags, mark fu
 
 func (b *builder) addVPC() handle {
 	name, block := b.names.VPC(), b.spec.Network.VPC.CIDRBlock
-	return ensure(b, cloud.Resource[string]{
+	return ensureOnly(b, cloud.Resource[string]{
 		Kind: KindVPC, Name: name,
 		Find: named(b, b.vpcs, name, func(vpc item[types.Vpc]) error { return agrees("range", aws.ToString(vpc.is.CidrBlock), block) }),
 		Create: func(ctx context.Context) (string, error) {
@@ -107,7 +107,7 @@ func (b *builder) addHostnames(vpc handle) *cloud.Step {
 
 func (b *builder) addInternetGateway() handle {
 	name := b.names.InternetGateway()
-	return ensure(b, cloud.Resource[string]{
+	return ensureOnly(b, cloud.Resource[string]{
 		Kind: KindInternetGateway, Name: name, Find: named(b, b.internetGateways, name),
 		Create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.CreateInternetGateway(ctx, &ec2.CreateInternetGatewayInput{

@@ -97,7 +97,7 @@ func (b *builder) addAssociation(table, subnet handle) *cloud.Step {
 }
 
 func (b *builder) addAddress(name string) handle {
-	return ensure(b, cloud.Resource[string]{
+	return ensureOnly(b, cloud.Resource[string]{
 		Kind: KindAddress, Name: name, Find: named(b, b.addresses, name),
 		Create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{
@@ -113,17 +113,12 @@ func (b *builder) addAddress(name string) handle {
 
 func usableNAT(nat types.NatGateway) bool { return oneOf(nat.State, "pending", "available") }
 
-func (b *builder) usableNATGateways(ctx context.Context, q query) ([]item[types.NatGateway], error) {
-	all, err := b.natGateways(ctx, q)
-	return where(all, func(nat item[types.NatGateway]) bool { return usableNAT(nat.is) }), err
-}
-
 func (b *builder) addNATGateway(zone string, n *network) (nat handle, available *cloud.Step) {
 	name, subnet, address := b.names.NATGateway(zone), n.subnets[b.firstSubnets(true)[zone]], b.addAddress(b.names.Address(zone))
 	var once token
 	nat = ensure(b, cloud.Resource[string]{
 		Kind: KindNATGateway, Name: name, In: stepsOf(n.vpc, address), After: append(stepsOf(subnet), n.connected...),
-		Find: named(b, b.usableNATGateways, name),
+		Find: named(b, only(b.natGateways, usableNAT), name),
 		Create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{
 				SubnetId: &subnet.Value, AllocationId: &address.Value, ClientToken: once.of(name, subnet.Value, address.Value),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"slipway/internal/platform"
 	"slipway/internal/platform/aws/account"
@@ -17,11 +18,17 @@ func (Provisioner) Preflight(ctx context.Context, cluster platform.Cluster) []pr
 	if err != nil {
 		return []preflight.Check{preflight.Outcome(preflight.Platform, "credentials and manifests", "any install", err)}
 	}
-	checkers := []func(context.Context) []preflight.Check{b.checkPermissions, b.checkQuotas, b.checkDNS}
-	checks, _ := gather(ctx, checkers, func(ctx context.Context, check func(context.Context) []preflight.Check) ([]preflight.Check, error) {
-		return check(ctx), nil
-	})
-	return checks
+	caller, err := b.Caller(ctx)
+	if account.Code(err) != "" {
+		return []preflight.Check{preflight.Outcome(preflight.Platform, "credentials", "any install", account.Explain(err))}
+	}
+	var permissions, quotas, dns []preflight.Check
+	var group sync.WaitGroup
+	group.Go(func() { permissions = b.checkPermissions(ctx, caller) })
+	group.Go(func() { quotas = b.checkQuotas(ctx, caller.AccountID) })
+	group.Go(func() { dns = b.checkDNS(ctx) })
+	group.Wait()
+	return slices.Concat(permissions, quotas, dns)
 }
 
 // softened gives a check that failed a status that lets the install go on.

@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"slipway/internal/installconfig"
 	"slipway/internal/platform/aws/account"
@@ -19,72 +18,113 @@ import (
 
 const (
 	permissionsSubject = "IAM permissions"
-	// A simulation cannot see every condition of an organisation's policies, so there has to be a way round it.
+	// A simulation knows nothing of the resources that a policy may be limited to, so there has to be a way round it.
 	skipSimulation = "or set credentialsMode to skip this check"
 )
 
-func (b *builder) checkPermissions(ctx context.Context) []preflight.Check {
-	only := func(status preflight.Status, err error) []preflight.Check {
+// checkPermissions is given an empty caller if STS did not answer.
+func (b *builder) checkPermissions(ctx context.Context, caller arn.ARN) []preflight.Check {
+	unknown := func(status preflight.Status, err error) []preflight.Check {
 		return []preflight.Check{softened(status, preflight.Outcome(preflight.Permission, permissionsSubject, "any install", account.Explain(err)))}
 	}
-	caller, err := b.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
-	if err != nil {
-		return only(preflight.Failed, err)
-	}
 	if b.order.Config.CredentialsMode != "" {
-		return append(only(preflight.Unchecked, errors.New("credentialsMode is set")), b.checkManualCredentials()...)
+		return append(unknown(preflight.Unchecked, errors.New("not checked, since credentialsMode is set")), b.checkManualCredentials()...)
 	}
-	needed := where(AllPermissions(), func(p Permissions) bool { return p.needed != nil && p.needed(b.design) })
-	denied, err := b.simulate(ctx, *caller.Arn, slices.Concat(append(mapped(needed, func(p Permissions) []string { return p.Actions }), mintActions(), passthroughActions())...))
+	needed := where(allPermissions(), func(p permissions) bool { return p.needed != nil && p.needed(b.design) })
+	asked := slices.Concat(mintActions(), passthroughActions())
+	for _, p := range needed {
+		asked = append(asked, p.actions...)
+	}
+	denied, err := b.simulate(ctx, caller, asked)
 	if err != nil {
-		return only(preflight.Warning, fmt.Errorf("cannot be checked: %w", err))
+		return unknown(preflight.Warning, fmt.Errorf("cannot be checked: %w", err))
 	}
-	lacking := func(actions []string) []string {
-		return where(actions, func(action string) bool { return slices.Contains(denied, action) })
+	checks := mapped(needed, func(p permissions) preflight.Check { return denied.check(p, caller) })
+	// A session's credentials are not those that the cluster gets.
+	if roleOfSession(caller) == "" {
+		checks = append(checks, denied.checkOperators())
 	}
-	checks := mapped(needed, func(p Permissions) preflight.Check {
-		check := preflight.Outcome(preflight.Permission, permissionsSubject, p.Purpose, nil)
-		if missing := lacking(p.Actions); len(missing) > 0 {
-			check.Status, check.Detail = preflight.Failed, fmt.Sprintf("for %s, %s lacks %s; grant them, %s", p.Purpose, *caller.Arn, strings.Join(missing, ", "), skipSimulation)
-		}
-		if p.Purpose == destroying {
-			return softened(preflight.Warning, check)
-		}
-		return check
-	})
-	var unfit error
-	if mint, passthrough := lacking(mintActions()), lacking(passthroughActions()); len(mint) > 0 && len(passthrough) > 0 {
-		unfit = fmt.Errorf("the cluster can neither make users for its operators, without %s, nor hand them these credentials, without %s; grant one of the two sets, %s",
-			strings.Join(mint, ", "), strings.Join(passthrough, ", "), skipSimulation)
-	}
-	return append(checks, preflight.Outcome(preflight.Permission, permissionsSubject, "the operators' credentials", unfit))
+	return checks
 }
 
-// simulate returns the actions that the caller may not take.
-func (b *builder) simulate(ctx context.Context, caller string, actions []string) ([]string, error) {
-	if strings.HasSuffix(caller, ":root") {
-		return nil, errors.New("these are the root user's credentials, which IAM does not simulate and no cluster should hold")
+// denials has as keys the actions that a simulation denied, and says of each whether that is sure to hold for a real call.
+type denials map[string]bool
+
+func (d denials) among(actions []string) []string {
+	return where(actions, func(action string) bool { _, denied := d[action]; return denied })
+}
+
+// check fails only for what would surely stop the install.
+func (d denials) check(p permissions, caller arn.ARN) preflight.Check {
+	check := preflight.Outcome(preflight.Permission, permissionsSubject, p.purpose, nil)
+	missing := d.among(p.actions)
+	switch sure := where(missing, func(action string) bool { return d[action] }); {
+	case len(sure) > 0 && !p.destroys():
+		check.Status, check.Detail = preflight.Failed, fmt.Sprintf("for %s, %s lacks %s; grant them, %s", p.purpose, caller, strings.Join(sure, ", "), skipSimulation)
+	case len(sure) > 0:
+		check.Status, check.Detail = preflight.Warning, fmt.Sprintf("for %s, %s lacks %s; grant them by then", p.purpose, caller, strings.Join(sure, ", "))
+	case len(missing) > 0:
+		check.Status = preflight.Warning
+		check.Detail = fmt.Sprintf("for %s, %s may lack %s, by conditions or an organisation's policies that cannot be simulated", p.purpose, caller, strings.Join(missing, ", "))
 	}
-	// A session is not a principal, and its name lacks the path of its role.
-	if name, _ := arn.Parse(caller); strings.HasPrefix(name.Resource, "assumed-role/") {
-		role, err := b.IAM.GetRole(ctx, &iam.GetRoleInput{RoleName: &strings.Split(name.Resource, "/")[1]})
-		if err != nil {
-			return nil, err
-		}
-		caller = *role.Role.Arn
+	return check
+}
+
+// checkOperators counts every denial, since the cloud credential operator runs this simulation too and believes it.
+func (d denials) checkOperators() preflight.Check {
+	var unfit error
+	if mint, passthrough := d.among(mintActions()), d.among(passthroughActions()); len(mint) > 0 && len(passthrough) > 0 {
+		unfit = fmt.Errorf("the cluster can neither make users for its operators, without %s, nor hand them these credentials, without %s; grant one of the two sets, %s",
+			listOf(mint), listOf(passthrough), skipSimulation)
+	}
+	return preflight.Outcome(preflight.Permission, permissionsSubject, "the operators' credentials", unfit)
+}
+
+// roleOfSession is "" for a caller that has assumed none.
+func roleOfSession(caller arn.ARN) string {
+	if parts := strings.Split(caller.Resource, "/"); len(parts) > 1 && parts[0] == "assumed-role" {
+		return parts[1]
+	}
+	return ""
+}
+
+// principalOf returns the ARN of the user or role whose policies apply to a caller.
+func (s *site) principalOf(ctx context.Context, caller arn.ARN) (string, error) {
+	role := roleOfSession(caller)
+	switch {
+	case caller.Resource == "":
+		return "", errors.New("STS did not say whose credentials these are")
+	case caller.Resource == "root":
+		return "", errors.New("these are the root user's credentials, which IAM does not simulate and no cluster should hold")
+	case role == "":
+		return caller.String(), nil
+	}
+	// A session's name lacks the path of its role.
+	live, err := s.IAM.GetRole(ctx, &iam.GetRoleInput{RoleName: &role})
+	if err != nil {
+		return "", err
+	}
+	return *live.Role.Arn, nil
+}
+
+func (s *site) simulate(ctx context.Context, caller arn.ARN, actions []string) (denials, error) {
+	principal, err := s.principalOf(ctx, caller)
+	if err != nil {
+		return nil, err
 	}
 	input := iam.SimulatePrincipalPolicyInput{
-		PolicySourceArn: &caller, ActionNames: distinct(actions), MaxItems: new(int32(principalsPerPage)),
-		ContextEntries: []types.ContextEntry{{ContextKeyName: new("aws:RequestedRegion"), ContextKeyType: types.ContextKeyTypeEnumString, ContextKeyValues: []string{b.Region}}},
+		PolicySourceArn: &principal, ActionNames: distinct(actions), MaxItems: new(int32(principalsPerPage)),
+		ContextEntries: []types.ContextEntry{{ContextKeyName: new("aws:RequestedRegion"), ContextKeyType: types.ContextKeyTypeEnumString, ContextKeyValues: []string{s.Region}}},
 	}
-	return account.All(ctx, b.IAM.SimulatePrincipalPolicy, input, func(page *iam.SimulatePrincipalPolicyOutput) (denied []string) {
-		for _, result := range page.EvaluationResults {
-			if result.EvalDecision != types.PolicyEvaluationDecisionTypeAllowed {
-				denied = append(denied, *result.EvalActionName)
-			}
+	results, err := account.All(ctx, s.IAM.SimulatePrincipalPolicy, input, func(page *iam.SimulatePrincipalPolicyOutput) []types.EvaluationResult { return page.EvaluationResults })
+	denied := denials{}
+	for _, result := range results {
+		if result.EvalDecision != types.PolicyEvaluationDecisionTypeAllowed {
+			byOrganization := result.OrganizationsDecisionDetail != nil && !result.OrganizationsDecisionDetail.AllowedByOrganizations
+			denied[*result.EvalActionName] = !byOrganization && len(result.MissingContextValues) == 0
 		}
-		return denied
-	})
+	}
+	return denied, err
 }
 
 // checkManualCredentials looks for the one Secret that shows whether the operators were given any.

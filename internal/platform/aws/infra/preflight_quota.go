@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/servicequotas"
+	quotatypes "github.com/aws/aws-sdk-go-v2/service/servicequotas/types"
 
 	"slipway/internal/platform/aws/account"
 	"slipway/internal/platform/aws/layout"
@@ -29,7 +31,16 @@ type quota struct {
 // usage is how much of a quota the whole cluster needs, how much is used, and how much of that by the cluster already.
 type usage struct{ needed, used, ours int }
 
-func (b *builder) checkQuotas(ctx context.Context) []preflight.Check {
+// checkQuotas is given the account's ID, if that is known.
+func (b *builder) checkQuotas(ctx context.Context, accountID string) []preflight.Check {
+	// EC2 also lists what other accounts share with this one, and that counts against their quotas.
+	held := func(owner *string) bool { return owner == nil || accountID == "" || *owner == accountID }
+	vpcs := only(b.vpcs, func(vpc types.Vpc) bool { return held(vpc.OwnerId) })
+	gateways := only(b.internetGateways, func(gateway types.InternetGateway) bool { return held(gateway.OwnerId) })
+	// Nor do addresses count that are from the account's own pools, or managed by a service.
+	addresses := only(b.addresses, func(address types.Address) bool {
+		return cmp.Or(aws.ToString(address.PublicIpv4Pool), "amazon") == "amazon" && address.ServiceManaged == ""
+	})
 	quotas := []quota{
 		{"vCPUs of standard instances", "ec2", "L-1216C47A", b.measureVCPUs},
 		// The router's load balancer gets one more.
@@ -37,9 +48,9 @@ func (b *builder) checkQuotas(ctx context.Context) []preflight.Check {
 	}
 	if b.ownNetwork() {
 		quotas = append(quotas,
-			quota{"VPCs", "vpc", "L-F678F1CE", counted(b.owner, b.vpcs, 1)},
-			quota{"internet gateways", "vpc", "L-A4707A72", counted(b.owner, b.internetGateways, 1)},
-			quota{"Elastic IP addresses", "ec2", "L-0263D0A3", counted(b.owner, b.amazonAddresses, len(b.natZones()))},
+			quota{"VPCs", "vpc", "L-F678F1CE", counted(b.owner, vpcs, 1)},
+			quota{"internet gateways", "vpc", "L-A4707A72", counted(b.owner, gateways, 1)},
+			quota{"Elastic IP addresses", "ec2", "L-0263D0A3", counted(b.owner, addresses, len(b.natZones()))},
 			quota{"NAT gateways in a zone", "vpc", "L-FE5A380F", b.measureNATGateways})
 	}
 	checks, _ := gather(ctx, quotas, func(ctx context.Context, q quota) ([]preflight.Check, error) {
@@ -52,7 +63,10 @@ func (b *builder) checkQuota(ctx context.Context, q quota) preflight.Check {
 	var limit int
 	var use usage
 	err := together(
-		func() (err error) { limit, err = b.limit(ctx, q); return err },
+		func() (err error) {
+			limit, err = account.Briefly(ctx, func(ctx context.Context) (int, error) { return b.limit(ctx, q) })
+			return err
+		},
 		func() (err error) { use, err = q.measure(ctx); return err })
 	// A type that was edited into the manifests has met no other check.
 	if account.Is(err, "InvalidInstanceType") {
@@ -71,7 +85,7 @@ func (b *builder) checkQuota(ctx context.Context, q quota) preflight.Check {
 func (b *builder) limit(ctx context.Context, q quota) (int, error) {
 	applied, err := b.Quotas.GetServiceQuota(ctx, &servicequotas.GetServiceQuotaInput{ServiceCode: &q.service, QuotaCode: &q.code})
 	if err == nil {
-		return int(aws.ToFloat64(applied.Quota.Value)), nil
+		return valueOf(applied.Quota)
 	}
 	// For some quotas, only the default is published.
 	if !account.NotFound(err) {
@@ -81,7 +95,14 @@ func (b *builder) limit(ctx context.Context, q quota) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return int(aws.ToFloat64(usual.Quota.Value)), nil
+	return valueOf(usual.Quota)
+}
+
+func valueOf(quota *quotatypes.ServiceQuota) (int, error) {
+	if quota == nil || quota.Value == nil {
+		return 0, errors.New("AWS gives no value for the quota")
+	}
+	return int(*quota.Value), nil
 }
 
 func (u *usage) add(amount int, ours bool) {
@@ -100,14 +121,6 @@ func counted[T any](o owner, list lister[T], needed int) func(context.Context) (
 		}
 		return use, err
 	}
-}
-
-// amazonAddresses leaves out those that do not count: from the account's own pools, or managed by a service.
-func (s *site) amazonAddresses(ctx context.Context, q query) ([]item[types.Address], error) {
-	all, err := s.addresses(ctx, q)
-	return where(all, func(address item[types.Address]) bool {
-		return cmp.Or(aws.ToString(address.is.PublicIpv4Pool), "amazon") == "amazon" && address.is.ServiceManaged == ""
-	}), err
 }
 
 // measureNATGateways reports on the fullest of the zones that still need one.

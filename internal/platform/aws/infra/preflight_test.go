@@ -34,6 +34,8 @@ func TestPreflightOfPermissions(t *testing.T) {
 		"ec2:CreateNatGateway":           {"failed: lacks ec2:CreateNatGateway"},
 		"ec2:CopyImage":                  nil,
 		"ec2:DeleteVolume":               {"warning: lacks ec2:DeleteVolume"},
+		"ec2:DeleteVpc":                  {"warning: lacks ec2:DeleteVpc"},
+		"sts:GetCallerIdentity":          {"failed: AccessDenied"},
 		"iam:CreateUser":                 nil,
 		"s3:AbortMultipartUpload":        nil,
 		"iam:CreateUser s3:AbortMultip*": {"failed: neither make users for its operators, without iam:CreateUser, nor"},
@@ -44,6 +46,47 @@ func TestPreflightOfPermissions(t *testing.T) {
 	}
 	f.aws.Deny("ec2:CreateNatGateway")
 	f.configure(oneZone, small, "credentialsMode: Manual").expectVerdicts("unchecked: credentialsMode is set", "warning: ccoctl")
+}
+
+func TestPreflightDoubtsWhatCannotBeSimulated(t *testing.T) {
+	f := smallCluster(t)
+	const denial = "<EvalDecision>implicitDeny</EvalDecision>"
+	for _, doubt := range []string{
+		"<OrganizationsDecisionDetail><AllowedByOrganizations>false</AllowedByOrganizations></OrganizationsDecisionDetail>",
+		"<MissingContextValues><member>aws:SourceIp</member></MissingContextValues>",
+	} {
+		f.aws.Reword("iam:SimulatePrincipalPolicy", denial, denial+doubt)
+		f.aws.Deny("ec2:CreateVpc")
+		f.expectVerdicts("warning: may lack ec2:CreateVpc")
+		// The cluster would believe this one.
+		f.aws.Deny("iam:CreateUser", "s3:AbortMultipartUpload")
+		f.expectVerdicts("failed: set credentialsMode")
+	}
+}
+
+func TestPreflightForARoleAndForRoot(t *testing.T) {
+	f := smallCluster(t)
+	f.aws.Do("iam", "CreateRole", "RoleName", "admin", "Path", "/sso/", "AssumeRolePolicyDocument", trustPolicy)
+	f.aws.Reword("sts:GetCallerIdentity", ":iam:", ":sts:", "user/installer", "assumed-role/admin/ann")
+	s := f.site()
+	if got := must(s.principalOf(t.Context(), must(s.Caller(t.Context())))); !strings.HasSuffix(got, ":role/sso/admin") {
+		t.Errorf("the principal is %s", got)
+	}
+	f.aws.Deny("ec2:CreateVpc", "iam:CreateUser", "s3:AbortMultipartUpload")
+	f.expectVerdicts("failed: assumed-role/admin/ann lacks ec2:CreateVpc")
+	f.aws.Deny("iam:GetRole")
+	f.expectVerdicts("warning: cannot be checked")
+	f.aws.Reword("sts:GetCallerIdentity", "user/installer", "root")
+	f.expectVerdicts("warning: root user")
+}
+
+func TestAnotherAccountsVPCUsesNoQuota(t *testing.T) {
+	f := smallCluster(t)
+	f.aws.Do("ec2", "CreateVpc", "CidrBlock", "10.9.0.0/16")
+	f.aws.SetQuota("vpc", "L-F678F1CE", 1)
+	f.expectVerdicts("failed: needs 1 more")
+	f.aws.Reword("ec2:DescribeVpcs", must(provisioner.Account(t.Context(), f.order.Cluster)), "111122223333")
+	f.expectVerdicts()
 }
 
 func TestPreflightOfQuotaAndDNS(t *testing.T) {

@@ -22,11 +22,15 @@ type zoneView struct {
 	// role is assumed to reach it.
 	role          string
 	owned, marked bool
+	tags          layout.Tags
 	// records are those within the cluster's domain.
 	records []record
 }
 
 func (z zoneView) label() string { return z.Name + " (" + z.ID + ")" }
+
+// exclusive reports whether the zone is the cluster's alone, and with it all its records.
+func (z zoneView) exclusive() bool { return z.owned && len(clustersIn(z.tags, layout.Shared)) == 0 }
 
 // dnsLeftovers is given the names of all the region's load balancers.
 func (s *survey) dnsLeftovers(ctx context.Context, liveHosts map[string]bool) (left []cloud.Leftover, err error) {
@@ -37,17 +41,20 @@ func (s *survey) dnsLeftovers(ctx context.Context, liveHosts map[string]bool) (l
 		s.zonesSearched = true
 	}
 	zones, err := s.zonesAbove(ctx)
+	if err := cmp.Or(err, s.checkRegion(zones)); err != nil {
+		return nil, err
+	}
 	var twins []record
-	for _, zone := range where(zones, func(zone zoneView) bool { return zone.owned }) {
+	for _, zone := range where(zones, zoneView.exclusive) {
 		twins = append(twins, zone.records...)
 	}
 	for _, zone := range zones {
 		left = append(left, s.recordLeftovers(zone, s.ownRecords(zone, twins, liveHosts))...)
 		switch {
 		case zone.owned:
-			left = append(left, leftover(KindZone, zone.label(), func(ctx context.Context) error {
+			left = append(left, unlessLent(zone.tags, leftover(KindZone, zone.label(), func(ctx context.Context) error {
 				return errOf(s.As(zone.role).Route53.DeleteHostedZone(ctx, &route53.DeleteHostedZoneInput{Id: &zone.ID}))
-			}))
+			})))
 		case zone.marked:
 			left = append(left, released(KindZone, zone.label(), func(ctx context.Context) error {
 				return errOf(s.As(zone.role).Route53.ChangeTagsForResource(ctx, &route53.ChangeTagsForResourceInput{
@@ -56,7 +63,19 @@ func (s *survey) dnsLeftovers(ctx context.Context, liveHosts map[string]bool) (l
 			}))
 		}
 	}
-	return left, err
+	return left, nil
+}
+
+// checkRegion keeps a destroy in the wrong region from taking a running cluster's DNS and IAM, which are the same from all, and calling that done.
+func (s *survey) checkRegion(zones []zoneView) error {
+	for _, zone := range zones {
+		for _, r := range where(zone.records, s.leadsToAPI) {
+			if !strings.Contains(r.target(), "."+s.Region+".") {
+				return fmt.Errorf("it is not in %s, since %s leads to %s; name that region", s.Region, r.name(), r.target())
+			}
+		}
+	}
+	return nil
 }
 
 // zonesAbove finds the zones named for the cluster's domain or for one that contains it.
@@ -78,6 +97,11 @@ func (s *survey) zonesAbove(ctx context.Context) ([]zoneView, error) {
 		return gather(ctx, zones, func(ctx context.Context, zone account.Zone) ([]zoneView, error) {
 			view := zoneView{Zone: zone, role: place.role}
 			err := s.look(ctx, in, &view)
+			// A user who may not read a zone further up cannot have put records in it either.
+			if account.Denied(err) && zone.Name != s.domain {
+				s.warn("Leaving the hosted zone %s alone, since these credentials may not read it.", view.label())
+				return nil, nil
+			}
 			return []zoneView{view}, err
 		})
 	})
@@ -91,7 +115,7 @@ func (s *survey) look(ctx context.Context, in *account.Account, zone *zoneView) 
 		return err
 	}
 	tags, err := zoneTags(ctx, in, zone.ID)
-	zone.owned, zone.marked = s.ownsZone(zone.Zone, tags), s.shares(tags)
+	zone.tags, zone.owned, zone.marked = tags, s.ownsZone(zone.Zone, tags), s.shares(tags)
 	if err != nil || zone.Name != s.domain || !unclaimed(tags) || len(s.ownVPCs) == 0 || zone.owned {
 		return err
 	}
@@ -112,7 +136,7 @@ func (s *survey) ownRecords(zone zoneView, twins []record, liveHosts map[string]
 		twin := !zone.Private && slices.ContainsFunc(twins, func(t record) bool { return t.name() == r.name() && t.Type == r.Type && t.target() == r.target() })
 		// The router's load balancer may have been deleted before its record.
 		dangling := held && r.name() == "*.apps."+s.domain && !liveHosts[r.target()] && strings.Contains(r.target(), ".elb.") && strings.Contains(r.target(), "."+s.Region+".")
-		return zone.owned || s.hosts[r.target()] || s.leadsToAPI(r) || twin || dangling
+		return zone.exclusive() || s.hosts[r.target()] || s.leadsToAPI(r) || twin || dangling
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/cloud"
 )
 
 // gatewaySurveyors find each way into or out of the VPC.
@@ -23,9 +24,7 @@ func (s *survey) gatewaySurveyors() []surveyor {
 		s.seldom("ec2:carrier-gateway", sweepOf(s, kindCarrierGateway, s.carrierGateways, func(ctx context.Context, gateway item[types.CarrierGateway]) error {
 			return errOf(s.EC2.DeleteCarrierGateway(ctx, &ec2.DeleteCarrierGatewayInput{CarrierGatewayId: &gateway.id}))
 		}, "vpc-id")),
-		s.seldom("ec2:egress-only-internet-gateway", sweepOf(s, kindEgressGateway, s.egressGateways, func(ctx context.Context, gateway item[types.EgressOnlyInternetGateway]) error {
-			return errOf(s.EC2.DeleteEgressOnlyInternetGateway(ctx, &ec2.DeleteEgressOnlyInternetGatewayInput{EgressOnlyInternetGatewayId: &gateway.id}))
-		})),
+		s.seldom("ec2:egress-only-internet-gateway", s.egressGateways),
 	}
 }
 
@@ -83,21 +82,21 @@ func (s *site) deleteEndpoint(ctx context.Context, endpoint item[types.VpcEndpoi
 }
 
 func (s *site) endpointServices(ctx context.Context, q query) ([]item[types.ServiceConfiguration], error) {
-	return listed(account.All(ctx, s.EC2.DescribeVpcEndpointServiceConfigurations, ec2.DescribeVpcEndpointServiceConfigurationsInput{Filters: q},
+	all, err := account.All(ctx, s.EC2.DescribeVpcEndpointServiceConfigurations, ec2.DescribeVpcEndpointServiceConfigurationsInput{Filters: q},
 		func(page *ec2.DescribeVpcEndpointServiceConfigurationsOutput) []types.ServiceConfiguration {
 			return page.ServiceConfigurations
-		}))(
-		func(v types.ServiceConfiguration) (_, _ *string, _ []types.Tag) {
-			return unless(oneOf(v.ServiceState, "deleted"), v.ServiceId), nil, v.Tags
 		})
+	return itemsOf(all, func(v types.ServiceConfiguration) (id, vpc *string, tags []types.Tag) {
+		return unless(oneOf(v.ServiceState, "deleted"), v.ServiceId), nil, v.Tags
+	}), err
 }
 
 // deleteEndpointService first turns away the endpoints that are connected to it. They are others', and stay.
 func (s *site) deleteEndpointService(ctx context.Context, service item[types.ServiceConfiguration]) error {
-	err := each(account.All(ctx, s.EC2.DescribeVpcEndpointConnections, ec2.DescribeVpcEndpointConnectionsInput{Filters: filter("service-id", service.id)},
+	err := eachListed(ctx, s.EC2.DescribeVpcEndpointConnections, ec2.DescribeVpcEndpointConnectionsInput{Filters: filter("service-id", service.id)},
 		func(page *ec2.DescribeVpcEndpointConnectionsOutput) []types.VpcEndpointConnection {
 			return page.VpcEndpointConnections
-		}))(
+		},
 		func(connection types.VpcEndpointConnection) error {
 			if !oneOf(connection.VpcEndpointState, "available", "pendingacceptance") {
 				return nil
@@ -116,34 +115,41 @@ func (s *site) deleteEndpointService(ctx context.Context, service item[types.Ser
 
 // peerings places each in the cluster's own VPC, if that is one of its two ends.
 func (s *survey) peerings(ctx context.Context, q query) ([]item[types.VpcPeeringConnection], error) {
-	return listed(account.All(ctx, s.EC2.DescribeVpcPeeringConnections, ec2.DescribeVpcPeeringConnectionsInput{Filters: q},
+	all, err := account.All(ctx, s.EC2.DescribeVpcPeeringConnections, ec2.DescribeVpcPeeringConnectionsInput{Filters: q},
 		func(page *ec2.DescribeVpcPeeringConnectionsOutput) []types.VpcPeeringConnection {
 			return page.VpcPeeringConnections
-		}))(
-		func(v types.VpcPeeringConnection) (_, vpc *string, _ []types.Tag) {
-			for _, end := range []*types.VpcPeeringConnectionVpcInfo{v.RequesterVpcInfo, v.AccepterVpcInfo} {
-				if end != nil && s.ownsVPC(aws.ToString(end.VpcId)) {
-					vpc = end.VpcId
-				}
-			}
-			return unless(oneOf(v.Status.Code, "deleting", "deleted", "rejected", "failed", "expired"), v.VpcPeeringConnectionId), vpc, v.Tags
 		})
+	return itemsOf(all, func(v types.VpcPeeringConnection) (id, vpc *string, tags []types.Tag) {
+		for _, end := range []*types.VpcPeeringConnectionVpcInfo{v.RequesterVpcInfo, v.AccepterVpcInfo} {
+			if end != nil && s.ownsVPC(aws.ToString(end.VpcId)) {
+				vpc = end.VpcId
+			}
+		}
+		return unless(oneOf(v.Status.Code, "deleting", "deleted", "rejected", "failed", "expired"), v.VpcPeeringConnectionId), vpc, v.Tags
+	}), err
 }
 
 func (s *site) carrierGateways(ctx context.Context, q query) ([]item[types.CarrierGateway], error) {
-	return listed(account.All(ctx, s.EC2.DescribeCarrierGateways, ec2.DescribeCarrierGatewaysInput{Filters: q},
-		func(page *ec2.DescribeCarrierGatewaysOutput) []types.CarrierGateway { return page.CarrierGateways }))(
-		func(v types.CarrierGateway) (_, _ *string, _ []types.Tag) {
-			return unless(oneOf(v.State, "deleted"), v.CarrierGatewayId), v.VpcId, v.Tags
-		})
+	all, err := account.All(ctx, s.EC2.DescribeCarrierGateways, ec2.DescribeCarrierGatewaysInput{Filters: q},
+		func(page *ec2.DescribeCarrierGatewaysOutput) []types.CarrierGateway { return page.CarrierGateways })
+	return itemsOf(all, func(v types.CarrierGateway) (id, vpc *string, tags []types.Tag) {
+		return unless(oneOf(v.State, "deleted"), v.CarrierGatewayId), v.VpcId, v.Tags
+	}), err
 }
 
-func (s *site) egressGateways(ctx context.Context, q query) ([]item[types.EgressOnlyInternetGateway], error) {
-	return listed(account.All(ctx, s.EC2.DescribeEgressOnlyInternetGateways, ec2.DescribeEgressOnlyInternetGatewaysInput{Filters: q},
+// egressGateways lists the region's few, since no filter finds those of a VPC.
+func (s *survey) egressGateways(ctx context.Context) ([]cloud.Leftover, error) {
+	all, err := account.All(ctx, s.EC2.DescribeEgressOnlyInternetGateways, ec2.DescribeEgressOnlyInternetGatewaysInput{},
 		func(page *ec2.DescribeEgressOnlyInternetGatewaysOutput) []types.EgressOnlyInternetGateway {
 			return page.EgressOnlyInternetGateways
-		}))(
-		func(v types.EgressOnlyInternetGateway) (_, _ *string, _ []types.Tag) {
-			return v.EgressOnlyInternetGatewayId, nil, v.Tags
 		})
+	gateways := itemsOf(all, func(v types.EgressOnlyInternetGateway) (id, vpc *string, tags []types.Tag) {
+		for _, attachment := range v.Attachments {
+			vpc = attachment.VpcId
+		}
+		return v.EgressOnlyInternetGatewayId, vpc, v.Tags
+	})
+	return claimed(s, kindEgressGateway, gateways, func(ctx context.Context, gateway item[types.EgressOnlyInternetGateway]) error {
+		return errOf(s.EC2.DeleteEgressOnlyInternetGateway(ctx, &ec2.DeleteEgressOnlyInternetGatewayInput{EgressOnlyInternetGatewayId: &gateway.id}))
+	}), err
 }

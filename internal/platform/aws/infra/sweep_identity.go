@@ -38,7 +38,7 @@ func (s *survey) identities(ctx context.Context) ([]cloud.Leftover, error) {
 	for _, p := range all {
 		switch {
 		case p.is == KindRole && s.owns(p.tags):
-			left = append(left, leftover(p.is, p.id, func(ctx context.Context) error { return s.deleteRole(ctx, &p.id) }))
+			left = append(left, unlessLent(p.tags, leftover(p.is, p.id, func(ctx context.Context) error { return s.deleteRole(ctx, &p.id) })))
 		case p.is == KindRole:
 			left = append(left, released(p.is, p.id, func(ctx context.Context) error {
 				return errOf(s.IAM.UntagRole(ctx, &iam.UntagRoleInput{RoleName: &p.id, TagKeys: []string{s.names.ClusterTag()}}))
@@ -102,10 +102,12 @@ func (s *site) userTags(ctx context.Context, name string) (layout.Tags, error) {
 	return tagsOf(live.User.Tags), nil
 }
 
+// profilesOf allows that IAM goes on listing a role for a while after it is deleted.
 func (s *site) profilesOf(ctx context.Context, role string) ([]string, error) {
-	return account.All(ctx, s.IAM.ListInstanceProfilesForRole, iam.ListInstanceProfilesForRoleInput{RoleName: &role}, func(page *iam.ListInstanceProfilesForRoleOutput) []string {
+	names, err := account.All(ctx, s.IAM.ListInstanceProfilesForRole, iam.ListInstanceProfilesForRoleInput{RoleName: &role}, func(page *iam.ListInstanceProfilesForRoleOutput) []string {
 		return mapped(page.InstanceProfiles, func(profile types.InstanceProfile) string { return *profile.InstanceProfileName })
 	})
+	return names, unlessGone(err)
 }
 
 // profileLeftovers looks at those with the usual names, those of the cluster's roles, and those that a search by tag suggests.
@@ -124,21 +126,24 @@ func (s *survey) profileLeftovers(ctx context.Context, roles []principal) ([]clo
 				return errOf(s.IAM.UntagInstanceProfile(ctx, &iam.UntagInstanceProfileInput{InstanceProfileName: &name, TagKeys: []string{s.names.ClusterTag()}}))
 			})}, nil
 		case s.owns(tags) || unclaimed(tags) && slices.Contains(usual, name):
-			return []cloud.Leftover{leftover(KindProfile, name, func(ctx context.Context) error { return s.deleteProfile(ctx, profile) })}, nil
+			return []cloud.Leftover{unlessLent(tags, leftover(KindProfile, name, func(ctx context.Context) error { return s.deleteProfile(ctx, profile) }))}, nil
 		}
 		return nil, unlessGone(err)
 	})
 }
 
-// suggestedProfiles asks in the region that indexes IAM's tags. Many organisations forbid all regions but their own, so a failure is no error.
+// suggestedProfiles asks once in the region that indexes IAM's tags. Many organisations
+// forbid all regions but their own, and many networks reach no other, so a failure is no error.
 func (s *survey) suggestedProfiles(ctx context.Context) []string {
-	search := s.search
-	if home := s.Partition.Home; home != s.Region && len(s.metadata.ServiceEndpoints) == 0 {
-		var err error
-		if search, err = s.searchTags(ctx, s.In(home), "iam:instance-profile"); err != nil {
+	if home := s.Partition.Home; s.homeSearch == nil && home != s.Region && len(s.metadata.ServiceEndpoints) == 0 {
+		found, err := account.Briefly(ctx, func(ctx context.Context) (tagSearch, error) {
+			return s.searchTags(ctx, s.In(home), "iam:instance-profile")
+		})
+		if s.homeSearch = &found; err != nil {
 			slog.Debug("Cannot search for instance profiles by tag: " + account.Explain(err).Error())
 		}
 	}
+	search := cmp.Or(s.homeSearch, &s.search)
 	profiles := where(slices.Concat(search.own, search.shared), func(name arn.ARN) bool { return strings.HasPrefix(name.Resource, "instance-profile/") })
 	return mapped(profiles, func(name arn.ARN) string { return path.Base(name.Resource) })
 }
@@ -148,22 +153,23 @@ func (s *site) removeRole(ctx context.Context, profile, role *string) error {
 }
 
 func (s *site) deleteProfile(ctx context.Context, profile types.InstanceProfile) error {
-	if err := each(profile.Roles, nil)(func(role types.Role) error { return s.removeRole(ctx, profile.InstanceProfileName, role.RoleName) }); err != nil {
+	if err := each(profile.Roles, func(role types.Role) error { return s.removeRole(ctx, profile.InstanceProfileName, role.RoleName) }); err != nil {
 		return err
 	}
 	return errOf(s.IAM.DeleteInstanceProfile(ctx, &iam.DeleteInstanceProfileInput{InstanceProfileName: profile.InstanceProfileName}))
 }
 
 func (s *site) deleteRole(ctx context.Context, role *string) error {
-	err := cmp.Or(
-		each(s.profilesOf(ctx, *role))(func(profile string) error { return s.removeRole(ctx, &profile, role) }),
-		each(account.All(ctx, s.IAM.ListRolePolicies, iam.ListRolePoliciesInput{RoleName: role},
-			func(page *iam.ListRolePoliciesOutput) []string { return page.PolicyNames }))(
+	profiles, err := s.profilesOf(ctx, *role)
+	err = cmp.Or(err,
+		each(profiles, func(profile string) error { return s.removeRole(ctx, &profile, role) }),
+		eachListed(ctx, s.IAM.ListRolePolicies, iam.ListRolePoliciesInput{RoleName: role},
+			func(page *iam.ListRolePoliciesOutput) []string { return page.PolicyNames },
 			func(policy string) error {
 				return errOf(s.IAM.DeleteRolePolicy(ctx, &iam.DeleteRolePolicyInput{RoleName: role, PolicyName: &policy}))
 			}),
-		each(account.All(ctx, s.IAM.ListAttachedRolePolicies, iam.ListAttachedRolePoliciesInput{RoleName: role},
-			func(page *iam.ListAttachedRolePoliciesOutput) []types.AttachedPolicy { return page.AttachedPolicies }))(
+		eachListed(ctx, s.IAM.ListAttachedRolePolicies, iam.ListAttachedRolePoliciesInput{RoleName: role},
+			func(page *iam.ListAttachedRolePoliciesOutput) []types.AttachedPolicy { return page.AttachedPolicies },
 			func(policy types.AttachedPolicy) error {
 				return errOf(s.IAM.DetachRolePolicy(ctx, &iam.DetachRolePolicyInput{RoleName: role, PolicyArn: policy.PolicyArn}))
 			}))
@@ -176,13 +182,13 @@ func (s *site) deleteRole(ctx context.Context, role *string) error {
 // deleteUser removes what the cloud credential operator gives one, and only if that is not enough what an administrator may have added.
 func (s *site) deleteUser(ctx context.Context, user *string) error {
 	err := cmp.Or(
-		each(account.All(ctx, s.IAM.ListAccessKeys, iam.ListAccessKeysInput{UserName: user},
-			func(page *iam.ListAccessKeysOutput) []types.AccessKeyMetadata { return page.AccessKeyMetadata }))(
+		eachListed(ctx, s.IAM.ListAccessKeys, iam.ListAccessKeysInput{UserName: user},
+			func(page *iam.ListAccessKeysOutput) []types.AccessKeyMetadata { return page.AccessKeyMetadata },
 			func(key types.AccessKeyMetadata) error {
 				return errOf(s.IAM.DeleteAccessKey(ctx, &iam.DeleteAccessKeyInput{UserName: user, AccessKeyId: key.AccessKeyId}))
 			}),
-		each(account.All(ctx, s.IAM.ListUserPolicies, iam.ListUserPoliciesInput{UserName: user},
-			func(page *iam.ListUserPoliciesOutput) []string { return page.PolicyNames }))(
+		eachListed(ctx, s.IAM.ListUserPolicies, iam.ListUserPoliciesInput{UserName: user},
+			func(page *iam.ListUserPoliciesOutput) []string { return page.PolicyNames },
 			func(policy string) error {
 				return errOf(s.IAM.DeleteUserPolicy(ctx, &iam.DeleteUserPolicyInput{UserName: user, PolicyName: &policy}))
 			}))
@@ -200,13 +206,13 @@ func (s *site) deleteUser(ctx context.Context, user *string) error {
 
 func (s *site) detachUser(ctx context.Context, user *string) error {
 	return cmp.Or(
-		each(account.All(ctx, s.IAM.ListAttachedUserPolicies, iam.ListAttachedUserPoliciesInput{UserName: user},
-			func(page *iam.ListAttachedUserPoliciesOutput) []types.AttachedPolicy { return page.AttachedPolicies }))(
+		eachListed(ctx, s.IAM.ListAttachedUserPolicies, iam.ListAttachedUserPoliciesInput{UserName: user},
+			func(page *iam.ListAttachedUserPoliciesOutput) []types.AttachedPolicy { return page.AttachedPolicies },
 			func(policy types.AttachedPolicy) error {
 				return errOf(s.IAM.DetachUserPolicy(ctx, &iam.DetachUserPolicyInput{UserName: user, PolicyArn: policy.PolicyArn}))
 			}),
-		each(account.All(ctx, s.IAM.ListGroupsForUser, iam.ListGroupsForUserInput{UserName: user},
-			func(page *iam.ListGroupsForUserOutput) []types.Group { return page.Groups }))(
+		eachListed(ctx, s.IAM.ListGroupsForUser, iam.ListGroupsForUserInput{UserName: user},
+			func(page *iam.ListGroupsForUserOutput) []types.Group { return page.Groups },
 			func(group types.Group) error {
 				return errOf(s.IAM.RemoveUserFromGroup(ctx, &iam.RemoveUserFromGroupInput{UserName: user, GroupName: group.GroupName}))
 			}))

@@ -41,12 +41,9 @@ func (s *survey) networkSurveyors() []surveyor {
 func (s *survey) unlessHosting(find surveyor) surveyor {
 	return func(ctx context.Context) ([]cloud.Leftover, error) {
 		left, err := find(ctx)
-		for i := range left {
-			if len(s.guests) > 0 {
-				left[i].Remove = func(context.Context) error {
-					return cloud.Refused(fmt.Errorf("the VPC also holds the cluster %s; destroy that first", strings.Join(s.guests, " and ")))
-				}
-			}
+		if len(s.guests) > 0 {
+			reason := fmt.Errorf("the VPC also holds the cluster %s; destroy that first", strings.Join(s.guests, " and "))
+			left = mapped(left, func(one cloud.Leftover) cloud.Leftover { return refused(one, reason) })
 		}
 		return left, err
 	}
@@ -61,7 +58,7 @@ func (s *site) addedRouteTables(ctx context.Context, q query) ([]item[types.Rout
 }
 
 func (s *site) deleteRouteTable(ctx context.Context, table item[types.RouteTable]) error {
-	err := each(table.is.Associations, nil)(func(association types.RouteTableAssociation) error {
+	err := each(table.is.Associations, func(association types.RouteTableAssociation) error {
 		return errOf(s.EC2.DisassociateRouteTable(ctx, &ec2.DisassociateRouteTableInput{AssociationId: association.RouteTableAssociationId}))
 	})
 	if err != nil {
@@ -77,35 +74,41 @@ func (s *site) releaseAddress(ctx context.Context, address item[types.Address]) 
 			return err
 		}
 	}
-	return errOf(s.EC2.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &address.id}))
+	_, err := s.EC2.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &address.id})
+	// That is EC2's misleading answer for as long as one of its own services holds the address.
+	if account.Is(err, "AuthFailure") {
+		return fmt.Errorf("%w by a NAT gateway or a load balancer", errInUse)
+	}
+	return err
 }
 
 // addedACLs leaves out the default one, which goes with its VPC.
 func (s *site) addedACLs(ctx context.Context, q query) ([]item[types.NetworkAcl], error) {
-	return listed(account.All(ctx, s.EC2.DescribeNetworkAcls, ec2.DescribeNetworkAclsInput{Filters: q},
-		func(page *ec2.DescribeNetworkAclsOutput) []types.NetworkAcl { return page.NetworkAcls }))(
-		func(v types.NetworkAcl) (_, _ *string, _ []types.Tag) {
-			return unless(aws.ToBool(v.IsDefault), v.NetworkAclId), v.VpcId, v.Tags
-		})
+	all, err := account.All(ctx, s.EC2.DescribeNetworkAcls, ec2.DescribeNetworkAclsInput{Filters: q},
+		func(page *ec2.DescribeNetworkAclsOutput) []types.NetworkAcl { return page.NetworkAcls })
+	return itemsOf(all, func(v types.NetworkAcl) (id, vpc *string, tags []types.Tag) {
+		return unless(aws.ToBool(v.IsDefault), v.NetworkAclId), v.VpcId, v.Tags
+	}), err
 }
 
 func (s *site) dhcpOptions(ctx context.Context, q query) ([]item[types.DhcpOptions], error) {
-	return listed(account.All(ctx, s.EC2.DescribeDhcpOptions, ec2.DescribeDhcpOptionsInput{Filters: q},
-		func(page *ec2.DescribeDhcpOptionsOutput) []types.DhcpOptions { return page.DhcpOptions }))(
-		func(v types.DhcpOptions) (_, _ *string, _ []types.Tag) { return v.DhcpOptionsId, nil, v.Tags })
+	all, err := account.All(ctx, s.EC2.DescribeDhcpOptions, ec2.DescribeDhcpOptionsInput{Filters: q},
+		func(page *ec2.DescribeDhcpOptionsOutput) []types.DhcpOptions { return page.DhcpOptions })
+	return itemsOf(all, func(v types.DhcpOptions) (id, vpc *string, tags []types.Tag) { return v.DhcpOptionsId, nil, v.Tags }), err
 }
 
 // looseInterfaces leaves out those that go with the cluster's instances.
 func (s *survey) looseInterfaces(ctx context.Context, q query) ([]item[types.NetworkInterface], error) {
-	return listed(account.All(ctx, s.EC2.DescribeNetworkInterfaces, ec2.DescribeNetworkInterfacesInput{Filters: q},
+	machines := mapped(s.machines, idOf)
+	all, err := account.All(ctx, s.EC2.DescribeNetworkInterfaces, ec2.DescribeNetworkInterfacesInput{Filters: q},
 		func(page *ec2.DescribeNetworkInterfacesOutput) []types.NetworkInterface {
 			return page.NetworkInterfaces
-		}))(
-		func(v types.NetworkInterface) (_, _ *string, _ []types.Tag) {
-			bound := v.Attachment != nil && aws.ToBool(v.Attachment.DeleteOnTermination) &&
-				slices.Contains(mapped(s.machines, idOf), aws.ToString(v.Attachment.InstanceId))
-			return unless(bound, v.NetworkInterfaceId), v.VpcId, v.TagSet
 		})
+	return itemsOf(all, func(v types.NetworkInterface) (id, vpc *string, tags []types.Tag) {
+		bound := v.Attachment != nil && aws.ToBool(v.Attachment.DeleteOnTermination) &&
+			slices.Contains(machines, aws.ToString(v.Attachment.InstanceId))
+		return unless(bound, v.NetworkInterfaceId), v.VpcId, v.TagSet
+	}), err
 }
 
 // deleteInterface never detaches one. Those of load balancers and gateways vanish a while after their owners.

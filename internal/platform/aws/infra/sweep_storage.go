@@ -19,24 +19,35 @@ import (
 )
 
 func (s *survey) storageSurveyors() []surveyor {
+	// A private network has no way to EFS unless it uses that, so it is asked only when the search by tag gives cause.
+	if len(s.search.owned("elasticfilesystem:")) == 0 {
+		return []surveyor{s.buckets}
+	}
 	return []surveyor{s.buckets, s.seldom("elasticfilesystem:file-system", s.fileSystems), s.seldom("elasticfilesystem:access-point", s.accessPoints)}
 }
 
 // buckets does not wait for the search by tag to hear of the registry's, whose name begins with the infra ID.
 func (s *survey) buckets(ctx context.Context) ([]cloud.Leftover, error) {
-	prefix := string(s.names) + "-"
-	likely, err := account.All(ctx, s.S3.ListBuckets, s3.ListBucketsInput{Prefix: &prefix, BucketRegion: &s.Region},
-		func(page *s3.ListBucketsOutput) []types.Bucket { return page.Buckets })
-	if err != nil && !account.Denied(err) {
+	likely, err := s.bucketNames(ctx, string(s.names)+"-")
+	if err != nil {
 		return nil, err
 	}
-	names := slices.Concat([]string{s.names.Bucket()},
-		where(mapped(likely, func(bucket types.Bucket) string { return *bucket.Name }), func(name string) bool { return strings.HasPrefix(name, prefix) }),
+	names := slices.Concat([]string{s.names.Bucket()}, likely,
 		mapped(where(s.search.owned("s3:"), func(name arn.ARN) bool { return !strings.Contains(name.Resource, "/") }), func(name arn.ARN) string { return name.Resource }))
 	return gather(ctx, distinct(names), func(ctx context.Context, name string) ([]cloud.Leftover, error) {
 		left, _, err := s.bucket(ctx, name)
 		return left, err
 	})
+}
+
+// bucketNames lists those in the region that begin with a prefix, or none for a user who may not list them.
+func (s *site) bucketNames(ctx context.Context, prefix string) ([]string, error) {
+	buckets, err := account.All(ctx, s.S3.ListBuckets, s3.ListBucketsInput{Prefix: optional(prefix), BucketRegion: &s.Region},
+		func(page *s3.ListBucketsOutput) []types.Bucket { return page.Buckets })
+	if account.Denied(err) {
+		return nil, nil
+	}
+	return mapped(buckets, func(bucket types.Bucket) string { return *bucket.Name }), err
 }
 
 // bucket returns a leftover if the bucket exists and is the cluster's. The bootstrap's is that even before it has tags.
@@ -84,20 +95,24 @@ func identify(object types.ObjectVersion) types.ObjectIdentifier {
 func (s *survey) fileSystems(ctx context.Context) ([]cloud.Leftover, error) {
 	all, err := account.All(ctx, s.EFS.DescribeFileSystems, efs.DescribeFileSystemsInput{},
 		func(page *efs.DescribeFileSystemsOutput) []efstypes.FileSystemDescription { return page.FileSystems })
-	return claimed(s, kindFileSystem, mapped(where(all, func(system efstypes.FileSystemDescription) bool {
-		return !oneOf(system.LifeCycleState, "deleting", "deleted")
-	}),
-		func(system efstypes.FileSystemDescription) item[done] {
-			return item[done]{id: *system.FileSystemId, tags: tagsOf(system.Tags)}
-		}), s.deleteFileSystem), err
+	var systems []item[done]
+	for _, system := range all {
+		if !oneOf(system.LifeCycleState, "deleting", "deleted") {
+			systems = append(systems, item[done]{id: *system.FileSystemId, tags: tagsOf(system.Tags)})
+		}
+	}
+	return claimed(s, kindFileSystem, systems, s.deleteFileSystem), err
 }
 
 func (s *site) deleteFileSystem(ctx context.Context, system item[done]) error {
 	err := cloud.Poll(ctx, func(ctx context.Context) (bool, error) {
 		targets, err := account.All(ctx, s.EFS.DescribeMountTargets, efs.DescribeMountTargetsInput{FileSystemId: &system.id},
 			func(page *efs.DescribeMountTargetsOutput) []efstypes.MountTargetDescription { return page.MountTargets })
+		if err != nil {
+			return false, err
+		}
 		targets = where(targets, func(target efstypes.MountTargetDescription) bool { return !oneOf(target.LifeCycleState, "deleted") })
-		return len(targets) == 0, each(targets, err)(func(target efstypes.MountTargetDescription) error {
+		return len(targets) == 0, each(targets, func(target efstypes.MountTargetDescription) error {
 			if oneOf(target.LifeCycleState, "deleting") {
 				return nil
 			}
