@@ -2,6 +2,7 @@ package infra
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func (b *builder) checkDNS(ctx context.Context) (checks []preflight.Check) {
 	if b.spec.ExternalLB != nil {
 		zone, found, err := b.findPublicZone(ctx)
 		if !found && unlessGone(err) == nil {
-			err = fmt.Errorf("Route 53 has no such zone; create it, or change baseDomain")
+			err = errors.New("there is no such zone; create it and put its ID in manifests/cluster-dns-02-config.yml, or change baseDomain")
 		}
 		check("the public zone "+b.baseDomain, b.Account, zone, err)
 	}
