@@ -40,11 +40,25 @@ func Main() int {
 	if status, ok := errors.AsType[shell.ExitStatus](err); ok {
 		return int(status)
 	}
-	slog.Error(err.Error())
+	slog.Error(err.Error() + advice(err))
 	if exit, ok := errors.AsType[*install.ExitError](err); ok {
 		return int(exit.Code)
 	}
 	return int(install.ExitFailure)
+}
+
+// advice completes an error that ends in the system's own words for what any command can meet.
+func advice(err error) string {
+	for refusal, next := range map[syscall.Errno]string{
+		syscall.EACCES: "change its owner or mode, or name another place",
+		syscall.EROFS:  "name a place that can be written",
+		syscall.ENOSPC: "make room, and run the command again",
+	} {
+		if errors.Is(err, refusal) && strings.HasSuffix(err.Error(), refusal.Error()) {
+			return "; " + next
+		}
+	}
+	return ""
 }
 
 // Root is the whole command line, for the tools that document it.

@@ -40,11 +40,11 @@ func CreateInstallConfig(ctx context.Context, opts Options, answers starter.Answ
 	if err := writeNew(path, text); err != nil {
 		return err
 	}
-	next := "preflight"
+	next := "slipway preflight"
 	if answers.Local() {
-		next = "create cluster"
+		next = "sudo slipway create cluster"
 	}
-	slog.Info(fmt.Sprintf("Wrote %s. Edit it as you like, and then run: slipway %s --dir %s", path, next, shellescape.Quote(opts.Dir)))
+	slog.Info(fmt.Sprintf("Wrote %s. Edit it as you like, and then run: %s --dir %s", path, next, shellescape.Quote(opts.Dir)))
 	return nil
 }
 

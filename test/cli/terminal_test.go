@@ -26,3 +26,11 @@ func TestAPathWithSpacesAndQuotesStaysOnePath(t *testing.T) {
 	u.run(0, "create ignition-configs --dir", dir)
 	must(os.Stat(u.path(filepath.Join(dir, "bootstrap.ign"))))
 }
+
+func TestAFullDiskSaysWhatToDo(t *testing.T) {
+	t.Parallel()
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("this system has no /dev/full")
+	}
+	newUser(t, "").run(1, "graph --output-file /dev/full").has("no space left on device; make room")
+}
