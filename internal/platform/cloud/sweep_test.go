@@ -62,10 +62,10 @@ func (a *account) sweep(t *testing.T, removal platform.Removal) (platform.Change
 func TestASweepKeepsItsOrderAndFindsLateComers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		a := newAccount("network a")
-		a.things["machine m"] = func(context.Context) error {
+		a.things["machine m"] = func(ctx context.Context) error {
 			time.Sleep(time.Second)
 			a.things["disk late"] = func(context.Context) error { return nil }
-			return nil
+			return ctx.Err()
 		}
 		preview, err := a.sweep(t, platform.Removal{DryRun: true})
 		if err != nil || len(preview) != 2 || preview[0].Kind != "machine" || len(a.removed) > 0 {
@@ -122,7 +122,7 @@ func TestASweepRemovesOnlySoManyAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		a, start := newAccount(), time.Now()
 		for i := range 3 * 64 {
-			a.things[fmt.Sprint("disk ", i)] = func(context.Context) error { time.Sleep(10 * time.Second); return nil }
+			a.things[fmt.Sprint("disk ", i)] = func(ctx context.Context) error { time.Sleep(10 * time.Second); return ctx.Err() }
 		}
 		changes, err := a.sweep(t, platform.Removal{})
 		if turns := time.Since(start) / (10 * time.Second); err != nil || len(changes) != 3*64 || turns != 3 {
