@@ -15,8 +15,8 @@ var (
 	fenced = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	// invocation finds our command's arguments, up to what the shell would keep for itself.
 	invocation = regexp.MustCompile(`(?m)^(?:    |\$ |source <\()?(?:sudo )?(?:bin/)?(?:slipway|openshift-install) ([a-z][^#|>)\n]*)`)
-	// selfContained matches the lines that need no cluster, cloud or registry.
-	selfContained = regexp.MustCompile(`^((slipway|openshift-install) (create (manifests|ignition-configs)|diff|explain|schema|validate)|sed|export|ln|:)( |\n)`)
+	// selfContained matches a script's first lines that need no cluster, cloud or registry.
+	selfContained = regexp.MustCompile(`^(((slipway|openshift-install) (create (manifests|ignition-configs)|diff|explain|schema|validate)|sed|export|ln|:)( .*)?\n)*`)
 )
 
 // pages returns the manual's, by name. Each command's help is among them, in commands.md.
@@ -60,15 +60,8 @@ func TestTheManualsExamplesWork(t *testing.T) {
 				case language == "yaml" && strings.Contains(text, "baseDomain:"):
 					newUser(t, text).run(0, "validate")
 				case language == "sh":
-					script := "mkdir -p ~/bin\n"
-					for line := range strings.Lines(text) {
-						if !selfContained.MatchString(line) {
-							break
-						}
-						script += line
-					}
 					u.program = "bash"
-					u.run(0, "-ec", script)
+					u.run(0, "-ec", "mkdir -p ~/bin\n"+selfContained.FindString(text))
 				}
 			}
 		})

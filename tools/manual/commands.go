@@ -22,7 +22,7 @@ func all(cmd *cobra.Command) []*cobra.Command {
 	return found
 }
 
-func commands() (string, error) {
+func commands() string {
 	root := cli.Root()
 	var text strings.Builder
 	text.WriteString(generated + "# Commands\n\nEvery command takes these:\n" + flagTable(root.PersistentFlags()))
@@ -34,7 +34,7 @@ func commands() (string, error) {
 		fmt.Fprintf(&text, "\n```sh\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(cmd.Example), "\n  ", "\n"))
 		text.WriteString(flagTable(cmd.LocalFlags()))
 	}
-	return text.String(), nil
+	return text.String()
 }
 
 func flagTable(flags *pflag.FlagSet) string {

@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 )
 
-// references are the generated pages, by their names in docs/.
-var references = map[string]func() (string, error){
-	"commands.md":                 commands,
-	"install-config-reference.md": installConfig,
+// references returns the generated pages, by their names in docs/.
+func references() (map[string]string, error) {
+	fields, err := installConfig()
+	return map[string]string{"commands.md": commands(), "install-config-reference.md": fields}, err
 }
 
 const generated = "<!-- Written by `make docs`. Change the code, not this file. -->\n\n"
@@ -33,11 +33,11 @@ func main() {
 }
 
 func writeReferences() error {
-	for name, render := range references {
-		text, err := render()
-		if err != nil {
-			return err
-		}
+	pages, err := references()
+	if err != nil {
+		return err
+	}
+	for name, text := range pages {
 		if err := os.WriteFile(filepath.Join("docs", name), []byte(text), 0o644); err != nil {
 			return err
 		}

@@ -10,11 +10,11 @@ import (
 )
 
 func TestTheReferencesAreCurrent(t *testing.T) {
-	for name, render := range references {
-		want, err := render()
-		if err != nil {
-			t.Fatal(err)
-		}
+	pages, err := references()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range pages {
 		if got, _ := os.ReadFile(filepath.Join("..", "..", "docs", name)); string(got) != want {
 			t.Errorf(`docs/%s is out of date; run "make docs"`, name)
 		}

@@ -66,7 +66,7 @@ type Shell struct {
 	client *ssh.Client
 	// spare is a second connection, made when the first is lost.
 	spare func() (*ssh.Client, error)
-	slots  *semaphore.Weighted
+	slots *semaphore.Weighted
 }
 
 // NewShell takes a client that has logged in, and a way to log in again, which is used at most once.
