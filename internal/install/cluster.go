@@ -13,7 +13,7 @@ import (
 // ClusterOptions are those of "create cluster".
 type ClusterOptions struct {
 	Options
-	// Timeout, if not zero, replaces the limit of each of the two waits.
+	// Timeout, if not zero, replaces the limit of making the machines, and of each of the two waits.
 	Timeout time.Duration
 	// PreserveBootstrap keeps the bootstrap machine, for debugging.
 	PreserveBootstrap bool

@@ -63,6 +63,9 @@ func (l located) removeBootstrap(ctx context.Context, timeout time.Duration) err
 
 // DestroyCluster removes all that a cluster has on its platform, and returns what that was. The install directory's files stay.
 func DestroyCluster(ctx context.Context, opts DestroyOptions) (changes platform.Changes, err error) {
+	if err := opts.check(); err != nil {
+		return nil, err
+	}
 	if opts.Platform != "" {
 		cluster, err := opts.locate(ctx)
 		if err != nil {

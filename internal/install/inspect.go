@@ -19,11 +19,11 @@ type Inspections []platform.Inspection
 // InspectArchitecture reads a cluster's live resources or, given a platform without an infra ID, those of
 // all its clusters. It changes nothing. With an error, a sweep still returns those that it could read.
 func InspectArchitecture(ctx context.Context, where Where) (Inspections, error) {
-	switch {
-	case where.Platform != "":
+	if err := where.check(); err != nil {
+		return nil, err
+	}
+	if where.Platform != "" {
 		return inspectListed(ctx, where)
-	case where.Region+where.InfraID != "":
-		return nil, errors.New("--region and --infra-id need --platform")
 	}
 	cluster, err := where.locate(ctx)
 	if err != nil {

@@ -35,6 +35,14 @@ type located struct {
 	provisioner platform.Provisioner
 }
 
+// check keeps a command that was told of another cluster from acting on the working directory's.
+func (w Where) check() error {
+	if w.Platform == "" && w.Region+w.InfraID != "" {
+		return errors.New("--region and --infra-id need --platform")
+	}
+	return nil
+}
+
 // locate finds a cluster without locking anything.
 func (w Where) locate(ctx context.Context) (located, error) {
 	if w.Platform != "" {

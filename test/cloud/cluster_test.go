@@ -68,6 +68,12 @@ func (s *suite) keepsNeededBootstrap(t *testing.T) {
 	if done := u.try(t.Context(), "destroy bootstrap"); done.err == nil {
 		t.Error("destroy bootstrap did not wait for the bootstrap to complete")
 	}
+	if done := u.try(t.Context(), "destroy cluster --region elsewhere"); !strings.Contains(done.stderr, "need --platform") {
+		t.Errorf("destroy cluster with a region alone said:\n%s", done.stderr)
+	}
+	if done := u.try(t.Context(), "create cluster --timeout 1ns"); fmt.Sprint(done.err) != "exit status 4" {
+		t.Errorf("create cluster without time for its resources ended with %v:\n%s", done.err, done.stderr)
+	}
 	u.expectInventory("before the bootstrap is complete", s.created)
 }
 
