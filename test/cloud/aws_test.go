@@ -72,7 +72,7 @@ func TestAWSRefusesCredentialsForAnotherAccount(t *testing.T) {
 func BenchmarkAWSDelays(b *testing.B) {
 	benchmarkDelays(b, timing{
 		start: awsIn("us-east-2"), provisioner: infra.Provisioner{},
-		scale: 0.15, createPath: awstest.CreatePath, destroyPath: awstest.DestroyPath,
+		scale: 0.3, createPath: awstest.CreatePath, destroyPath: awstest.DestroyPath,
 		// Cluster API's provider goes through the network, the security groups and the balancers in turn.
 		stages: [][]cloud.Kind{
 			{infra.KindRole, infra.KindPolicy, infra.KindProfile, infra.KindProfileRole, infra.KindImage},

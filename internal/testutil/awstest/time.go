@@ -30,8 +30,8 @@ const (
 const (
 	// CreatePath has machines start once they have a way out, a profile and names to look up, which need only that the balancers exist.
 	CreatePath = max(balancerCreation, max(natCreation, profilePropagation, dnsPropagation)+instanceLaunch)
-	// DestroyPath ends the machines first, since their operators would make again what is deleted.
-	DestroyPath = instanceTermination + max(natDeletion, interfaceRelease)
+	// DestroyPath ends the machines before the balancers, which their operators would make again. NAT gateways need not wait.
+	DestroyPath = max(natDeletion, instanceTermination+interfaceRelease)
 )
 
 // chore is what AWS does some time after it has answered.
