@@ -55,7 +55,7 @@ var errWaiting = errors.New("it waits for others")
 // for as long as their machines run. When the context ends first, it names what is in the way.
 func (s Sweep) Run(ctx context.Context, removal platform.Removal) (platform.Changes, error) {
 	run := sweeping{Sweep: s, removal: removal, agreed: map[string]bool{}, made: map[platform.Change]bool{}}
-	err := Poll(ctx, run.round)
+	err := run.rounds(ctx)
 	if err != nil && len(run.blockers) > 0 {
 		err = fmt.Errorf("%s is not gone yet; clear what blocks it, and run the command again:%s", removal.InfraID, describe(run.blockers))
 	}
@@ -85,6 +85,18 @@ type sweeping struct {
 	made    map[platform.Change]bool
 	// blockers are those of the last round.
 	blockers []blocker
+}
+
+// rounds pauses only after those that get nowhere.
+func (s *sweeping) rounds(ctx context.Context) (err error) {
+	for done := false; !done && err == nil; {
+		before := len(s.changes)
+		err = Poll(ctx, func(ctx context.Context) (_ bool, err error) {
+			done, err = s.round(ctx)
+			return done || len(s.changes) > before, err
+		})
+	}
+	return err
 }
 
 func (s *sweeping) round(ctx context.Context) (done bool, err error) {
