@@ -66,7 +66,11 @@ func admit(ctx context.Context, dir *workdir.Snapshot[State], opts ClusterOption
 	if err := checkNotCopy(ctx, o.provisioner, dir); err != nil {
 		return o, err
 	}
-	return o, o.provisioner.Admit(ctx, o.Order)
+	// A cloud admits a resumed order by going through its resources, so a failure there is one of infrastructure.
+	if err = o.provisioner.Admit(ctx, o.Order); o.Resumed && o.Config.Platform.IsCloud() {
+		err = ExitInfrastructure.Wrap(err)
+	}
+	return o, err
 }
 
 // handedOver says that a cloud's resources are the cluster's own affair by now: it may have replaced any master.
