@@ -70,6 +70,9 @@ func Within(whole time.Duration) Limits {
 	return Limits{Connect: min(whole/5, 15*time.Second), Source: whole / 5, Bulk: whole * 3 / 5, Whole: whole}
 }
 
+// patience is how long one way to a host may be silent before another is tried.
+func (l Limits) patience() time.Duration { return l.Connect / 5 }
+
 // Result is what a job gave.
 type Result struct {
 	Bundle string `json:"bundle"`

@@ -49,7 +49,11 @@ func (h *host) dial(ctx context.Context, network, address string) (net.Conn, err
 	if err := h.await(ctx); err != nil {
 		return nil, err
 	}
-	return h.client.DialContext(ctx, network, address)
+	tunnel, err := h.client.DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return remote.Closable(tunnel), nil
 }
 
 // fleet holds the hosts that may run an API server. Either part may be nil.
@@ -116,10 +120,16 @@ func (r *run) visitLocal(ctx context.Context, machines []platform.Machine) (host
 // visitMaster takes the master's address as the bootstrap host sees it, and as we do.
 func (r *run) visitMaster(ctx context.Context, bootstrap *host, inside, outside remote.Address) *host {
 	dir, enter := "control-plane/"+inside.String(), r.directly(outside)
-	if bootstrap != nil {
-		enter = r.preferably(r.through(bootstrap, inside), enter)
+	if bootstrap == nil {
+		return r.visit(ctx, dir, openShiftMaster(dir), enter)
 	}
-	return r.visit(ctx, dir, openShiftMaster(dir), enter)
+	master := r.visit(ctx, dir, openShiftMaster(dir), r.preferably(r.through(bootstrap, inside), enter))
+	go func() {
+		if master.await(ctx) == nil {
+			master.shell.Watch(ctx, r.Limits.patience())
+		}
+	}()
+	return master
 }
 
 // visit logs in to a host and collects from it, in the background. The connection lasts as long as the context.
@@ -129,7 +139,7 @@ func (r *run) visit(ctx context.Context, dir string, sources []source, enter log
 		visit := r.ledger.begin(dir)
 		defer visit.end()
 		visit.task.Say("logging in")
-		// A second login goes round a jump host that has died since the first.
+		// A second login goes round a jump host that has died or frozen since the first.
 		connect := func() (*ssh.Client, error) {
 			client, err := enter(ctx)
 			if err == nil {

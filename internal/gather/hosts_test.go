@@ -100,30 +100,60 @@ func TestAHostThatFreezesAfterLogin(t *testing.T) {
 	u.bundle().file("gather.log").has("reached: bootstrap", "did not finish within 2s")
 }
 
-func TestMastersOutlastABootstrapHostThatDiesUnderThem(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	bootstrap, master, address := u.machine("bootstrap").start(), u.machine("master").start("LogLevel VERBOSE"), newAddress()
+// failingLink leads one connection to a host. It goes silent once frozen is true, and breaks once broken is.
+func failingLink(t *testing.T, host *machine, frozen, broken func() bool) (address string) {
+	address = newAddress()
 	listener := listen(t, address+":22")
 	go func() {
-		near, far := must(listener.Accept()), must(net.Dial("tcp", bootstrap.endpoint()))
+		near, far := must(listener.Accept()), must(net.Dial("tcp", host.endpoint()))
+		defer near.Close()
 		listener.Close()
 		go func() { _, _ = io.Copy(far, near) }()
-		// The link breaks as the master starts its first command.
 		for chunk := make([]byte, 4096); ; {
 			n, err := far.Read(chunk)
-			if err != nil || strings.Contains(master.log(), "Starting session") {
+			if err != nil || frozen() {
 				break
 			}
 			_, _ = near.Write(chunk[:n])
 		}
-		near.Close()
+		for t.Context().Err() == nil && !broken() {
+			time.Sleep(10 * time.Millisecond)
+		}
 	}()
-	u.gather(0, "--key", u.key.path, "--bootstrap", address, "--master", master.address)
-	u.bundle().hasHost("control-plane/"+master.address, master)
-	if logins := strings.Count(master.log(), "Accepted publickey"); logins != 2 {
-		t.Errorf("the master saw %d logins, want one by each way", logins)
+	return address
+}
+
+func TestMastersOutlastABootstrapHostThatFailsUnderThem(t *testing.T) {
+	// The link stays frozen until the master has started so many commands. One connection starts eight at once.
+	for name, commands := range map[string]int{"it dies": 0, "it freezes": 9} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			master := u.machine("master").start("LogLevel VERBOSE")
+			started := func() int { return strings.Count(master.log(), "Starting session") }
+			address := failingLink(t, u.machine("bootstrap").start(), func() bool { return started() > 0 }, func() bool { return started() >= commands })
+			u.gather(0, "--timeout=1m", "--key", u.key.path, "--bootstrap", address, "--master", master.address)
+			u.bundle().hasHost("control-plane/"+master.address, master)
+			if logins := strings.Count(master.log(), "Accepted publickey"); logins != 2 {
+				t.Errorf("the master saw %d logins, want one by each way", logins)
+			}
+		})
 	}
+}
+
+func TestADamagedStateDoesNotStopGathering(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	const password = "aaaaa-bbbbb-ccccc-12345"
+	write(t, filepath.Join(u.dir, ".slipway/state.json"), `{"version":1,"bases":"`)
+	write(t, filepath.Join(u.dir, "auth/kubeadmin-password"), password)
+	host := u.machine("bootstrap").start()
+	host.write("var/log/journal.txt", "it is "+password+"\n")
+	u.gather(0, "--key", u.key.path, "--bootstrap", host.address).has("state.json is damaged", "without it")
+	u.bundle().hasHost("bootstrap", host)
+	u.bundle().file("bootstrap/journals/kubelet.log").has("it is (hidden)")
+	u.gather(1).has("state.json is damaged", "give their addresses")
+	u.gather(1, "--dir", filepath.Join(u.dir, "absent"), "--bootstrap", host.address).has("does not exist").lacks("without it")
 }
 
 func TestInterruptionLeavesABundle(t *testing.T) {
@@ -135,10 +165,7 @@ func TestInterruptionLeavesABundle(t *testing.T) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, "a login", func() bool {
-		log, _ := os.ReadFile(filepath.Join(u.dir, ".openshift_install.log"))
-		return strings.Contains(string(log), "Gathering from bootstrap")
-	})
+	eventually(t, "a login", func() bool { return u.hasLogged("Gathering from bootstrap") })
 	_ = cmd.Process.Signal(os.Interrupt)
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 8 {
 		t.Errorf("the command ended with %v, want 8", cmd.ProcessState)

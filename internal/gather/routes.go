@@ -57,7 +57,7 @@ func (r *run) preferably(jumping, direct login) login {
 				case <-ctx.Done():
 					return nil, context.Cause(ctx)
 				case <-failed:
-				case <-time.After(r.Limits.Connect / 5):
+				case <-time.After(r.Limits.patience()):
 				}
 				return direct(ctx)
 			})

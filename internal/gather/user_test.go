@@ -80,6 +80,11 @@ func (u *user) gather(code int, args ...string) text {
 	return u.run(code, append([]string{"gather", "bootstrap"}, args...)...)
 }
 
+func (u *user) hasLogged(message string) bool {
+	log, _ := os.ReadFile(filepath.Join(u.dir, ".openshift_install.log")) // It may not be there yet.
+	return strings.Contains(string(log), message)
+}
+
 // text is something to make claims about.
 type text struct {
 	testing.TB

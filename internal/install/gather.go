@@ -45,10 +45,15 @@ type GatherOptions struct {
 // The result names a bundle whenever there is one, even with an error.
 func Gather(ctx context.Context, opts GatherOptions) (gather.Result, error) {
 	dir, err := workdir.Read[State](ctx, opts.Dir)
-	if err != nil {
+	if err == nil {
+		return gatherIn(ctx, dir.State, opts, nil)
+	}
+	if info, _ := os.Stat(opts.Dir); info == nil || !info.IsDir() {
 		return gather.Result{}, err
 	}
-	return gatherIn(ctx, dir, opts, nil)
+	// The machines may not last until the state is repaired, and the other files hold its secrets too.
+	slog.Warn(fmt.Sprintf("Cannot read the state: %s.\nGathering without it, and so without the generated SSH key.", err))
+	return gatherIn(ctx, State{}, opts, nil)
 }
 
 // explainBootstrap gathers and analyses after a wait that has failed. It only adds to that failure, so it returns none.
@@ -57,7 +62,7 @@ func explainBootstrap(ctx context.Context, dir *workdir.Snapshot[State], failure
 		return
 	}
 	slog.Info("Bootstrap has failed. Gathering the machines' logs, to find out why.")
-	if _, err := gatherIn(ctx, dir, GatherOptions{}, failure); err != nil && ctx.Err() == nil {
+	if _, err := gatherIn(ctx, dir.State, GatherOptions{Dir: dir.Path()}, failure); err != nil && ctx.Err() == nil {
 		slog.Warn(fmt.Sprintf("Gathering failed: %s.", err))
 	}
 }
@@ -80,15 +85,15 @@ func bootstrapFailed(ctx context.Context, err error) bool {
 }
 
 // gatherIn takes the failure that led to it, if that is not in the log yet.
-func gatherIn(ctx context.Context, dir *workdir.Snapshot[State], opts GatherOptions, failure error) (gather.Result, error) {
-	job, err := newJob(dir, opts, failure)
+func gatherIn(ctx context.Context, state State, opts GatherOptions, failure error) (gather.Result, error) {
+	job, err := newJob(state, opts, failure)
 	if err != nil {
 		return gather.Result{}, err
 	}
 	// The agent's connection ends with this context, so a key that waits for a touch holds nothing up for ever.
 	agent, cancel := context.WithTimeout(ctx, job.Limits.Whole)
 	defer cancel()
-	if job.Login.Keys, err = remote.LoadKeys(agent, opts.Keys, generatedKey(dir)); err != nil {
+	if job.Login.Keys, err = remote.LoadKeys(agent, opts.Keys, generatedKey(opts.Dir, state)); err != nil {
 		return gather.Result{}, err
 	}
 	result, err := gather.Run(ctx, job)
@@ -101,7 +106,7 @@ func gatherIn(ctx context.Context, dir *workdir.Snapshot[State], opts GatherOpti
 		return result, context.Cause(ctx)
 	}
 	if !opts.SkipAnalysis {
-		announceCauses(ctx, dir.Path(), result.Bundle)
+		announceCauses(ctx, opts.Dir, result.Bundle)
 	}
 	if len(result.Reached) == 0 && result.Consoles == 0 {
 		return result, errors.New("no machine could be reached, so the bundle has none of their logs")
@@ -109,22 +114,22 @@ func gatherIn(ctx context.Context, dir *workdir.Snapshot[State], opts GatherOpti
 	return result, nil
 }
 
-func newJob(dir *workdir.Snapshot[State], opts GatherOptions, failure error) (gather.Job, error) {
+func newJob(state State, opts GatherOptions, failure error) (gather.Job, error) {
 	job := gather.Job{
-		Dir: dir.Path(), Limits: gather.Within(cmp.Or(opts.Timeout, GatherTimeout)),
+		Dir: opts.Dir, Limits: gather.Within(cmp.Or(opts.Timeout, GatherTimeout)),
 		Bootstrap: opts.Bootstrap, Masters: opts.Masters,
 	}
-	if cluster, err := locateIn(dir); err == nil {
+	if cluster, err := state.locate(opts.Dir); err == nil {
 		job.Platform = cluster.forGathering()
 	} else if opts.Bootstrap.IsZero() && len(opts.Masters) == 0 {
 		return job, fmt.Errorf("%q does not say where the machines are; give their addresses with --bootstrap and --master, "+
-			"or name the install directory of a local, AWS or Azure cluster with --dir", dir.Path())
+			"or name the install directory of a local, AWS or Azure cluster with --dir", opts.Dir)
 	}
 	if job.Platform.LocalLogin != nil {
 		job.Limits.Connect = min(job.Limits.Connect, localConnect)
 	}
-	job.Login.HostKeys, job.Secrets, job.Files = hostKeysOf(dir), knownSecrets(dir), ownFiles(dir.Path(), failure)
-	job.Kubeconfig, _ = os.ReadFile(filepath.Join(dir.Path(), assets.KubeconfigPath)) // The bootstrap machine has one too.
+	job.Login.HostKeys, job.Secrets, job.Files = hostKeysOf(opts.Dir, state), knownSecrets(opts.Dir, state), ownFiles(opts.Dir, failure)
+	job.Kubeconfig, _ = os.ReadFile(filepath.Join(opts.Dir, assets.KubeconfigPath)) // The bootstrap machine has one too.
 	return job, nil
 }
 

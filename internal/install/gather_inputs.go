@@ -16,7 +16,6 @@ import (
 	"slipway/internal/assets"
 	"slipway/internal/gather/redact"
 	"slipway/internal/gather/remote"
-	"slipway/internal/workdir"
 )
 
 // What openshift-install keeps in an install directory. The log is ours too.
@@ -36,36 +35,36 @@ const (
 const bootstrapKeyName = "bootstrap-ssh"
 
 // generatedKey is the private key that the bootstrap machine trusts, if the directory has it.
-func generatedKey(dir *workdir.Snapshot[State]) []byte {
-	if dir.HasState() {
-		return dir.State.Secrets.PKI[bootstrapKeyName].Key
+func generatedKey(dir string, state State) []byte {
+	if state.exists() {
+		return state.Secrets.PKI[bootstrapKeyName].Key
 	}
-	var state struct {
+	var foreign struct {
 		Pair struct{ Priv []byte } `json:"*tls.BootstrapSSHKeyPair"`
 	}
-	text, _ := readText(filepath.Join(dir.Path(), foreignState), largestInput)
-	_ = json.Unmarshal(text, &state) // Without this key, the user's are tried.
-	return state.Pair.Priv
+	text, _ := readText(filepath.Join(dir, foreignState), largestInput)
+	_ = json.Unmarshal(text, &foreign) // Without this key, the user's are tried.
+	return foreign.Pair.Priv
 }
 
 // hostKeysOf keeps a record for each cluster, since the next one from this directory may have the same addresses.
-func hostKeysOf(dir *workdir.Snapshot[State]) remote.HostKeys {
-	metadata := assets.Metadata{InfraID: dir.State.InfraID}
-	if !dir.HasState() {
-		text, _ := readText(filepath.Join(dir.Path(), assets.MetadataPath), largestInput)
+func hostKeysOf(dir string, state State) remote.HostKeys {
+	metadata := assets.Metadata{InfraID: state.InfraID}
+	if !state.exists() {
+		text, _ := readText(filepath.Join(dir, assets.MetadataPath), largestInput)
 		_ = json.Unmarshal(text, &metadata) // A directory that names no cluster has one record.
 	}
-	return remote.HostKeys(filepath.Join(dir.Path(), strings.TrimSuffix(".known_hosts-"+url.PathEscape(metadata.InfraID), "-")))
+	return remote.HostKeys(filepath.Join(dir, strings.TrimSuffix(".known_hosts-"+url.PathEscape(metadata.InfraID), "-")))
 }
 
 // knownSecrets reads every file that may hold one of the cluster's. Any may be absent: people move and delete them.
-func knownSecrets(dir *workdir.Snapshot[State]) (known redact.Known) {
-	state, _ := json.Marshal(dir.State) // It was read as JSON.
-	known.Learn(state)
-	known.Add(dir.State.Secrets.Kubeadmin.Effective)
+func knownSecrets(dir string, state State) (known redact.Known) {
+	stored, _ := json.Marshal(state) // It was read as JSON.
+	known.Learn(stored)
+	known.Add(state.Secrets.Kubeadmin.Effective)
 	for _, pattern := range []string{"install-config.yaml*", "*.ign", "manifests/*", "openshift/*", "auth/*", "tls/*", foreignState, foreignResources + "/*"} {
-		for _, name := range filesIn(dir.Path(), pattern) {
-			text, _ := readText(filepath.Join(dir.Path(), name), largestInput)
+		for _, name := range filesIn(dir, pattern) {
+			text, _ := readText(filepath.Join(dir, name), largestInput)
 			if known.Learn(text); name == assets.KubeadminPasswordPath {
 				known.Add(string(text))
 			}

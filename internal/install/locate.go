@@ -55,14 +55,16 @@ func (w Where) locate(ctx context.Context) (located, error) {
 	return locateIn(dir)
 }
 
-// locateIn goes by our state or, without one, by metadata.json, which openshift-install writes too.
-func locateIn(dir *workdir.Snapshot[State]) (found located, err error) {
-	found = located{Cluster: dir.State.cluster(), platform: dir.State.Platform}
-	if !dir.HasState() {
-		path := filepath.Join(dir.Path(), assets.MetadataPath)
+func locateIn(dir *workdir.Snapshot[State]) (located, error) { return dir.State.locate(dir.Path()) }
+
+// locate goes by our state or, without one, by metadata.json, which openshift-install writes too.
+func (s State) locate(dir string) (found located, err error) {
+	found = located{Cluster: s.cluster(), platform: s.Platform}
+	if !s.exists() {
+		path := filepath.Join(dir, assets.MetadataPath)
 		text, err := readText(path, 1<<20)
 		if errors.Is(err, fs.ErrNotExist) {
-			return found, noCluster(dir.Path())
+			return found, noCluster(dir)
 		} else if err != nil {
 			return found, err
 		}
@@ -72,7 +74,7 @@ func locateIn(dir *workdir.Snapshot[State]) (found located, err error) {
 		}
 		found.Identity = platform.Identity{InfraID: metadata.InfraID, ClusterID: metadata.ClusterID}
 		if found.platform, found.Metadata = metadata.Section(); !isCloud(found.platform) {
-			return found, noCluster(dir.Path())
+			return found, noCluster(dir)
 		}
 	}
 	found.provisioner, err = provisionerOf(found.platform)

@@ -30,6 +30,9 @@ type State struct {
 	Progress   Progress `json:"progress"`
 }
 
+// exists is false of the zero value, which stands for a directory without our state.
+func (s State) exists() bool { return s.InfraID != "" }
+
 // reached is the furthest target that was made for this cluster.
 func (s State) reached() assets.Target {
 	switch {

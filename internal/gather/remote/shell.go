@@ -14,6 +14,8 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/sync/semaphore"
+
+	"slipway/internal/wait"
 )
 
 const (
@@ -67,11 +69,13 @@ type Shell struct {
 	// spare is a second connection, made when the first is lost.
 	spare func() (*ssh.Client, error)
 	slots *semaphore.Weighted
+	// heard notes that the host has sent something.
+	heard signOfLife
 }
 
 // NewShell takes a client that has logged in, and a way to log in again, which is used at most once.
 func NewShell(client *ssh.Client, again func() (*ssh.Client, error)) *Shell {
-	return &Shell{client, sync.OnceValues(again), semaphore.NewWeighted(sessions)}
+	return &Shell{client: client, spare: sync.OnceValues(again), slots: semaphore.NewWeighted(sessions)}
 }
 
 // Run gives a command's output to read. The output ends in an error if the command fails, or takes
@@ -112,7 +116,7 @@ var errLost = errors.New("the connection was lost")
 // execute tries the spare connection for a command that lost the first before it had printed anything.
 func (s *Shell) execute(ctx context.Context, line string, stdout, stderr io.Writer) error {
 	var printed head
-	err := executeOn(ctx, s.client, line, io.MultiWriter(&printed, stdout), stderr)
+	err := executeOn(ctx, s.client, line, io.MultiWriter(&printed, &s.heard, stdout), stderr)
 	if !errors.Is(err, errLost) || len(printed.text) > 0 {
 		return err
 	}
@@ -146,10 +150,8 @@ func open(ctx context.Context, client *ssh.Client) (*ssh.Session, error) {
 		} else if _, refused := errors.AsType[*ssh.OpenChannelError](err); !refused {
 			return nil, lost(ctx)
 		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(sessionRetry):
+		if err := wait.Sleep(ctx, sessionRetry); err != nil {
+			return nil, err
 		}
 	}
 }
