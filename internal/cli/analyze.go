@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -16,17 +17,12 @@ func (a *app) analyze() *cobra.Command {
 			"failure, each with its evidence and what to do next. The exit code is 0 whatever is found.",
 		Example: "  slipway analyze --dir demo\n  slipway analyze --file log-bundle-20300101120000.tar.gz -o json",
 	}
-	file, show := cmd.Flags().String("file", "", "the `bundle` to read, if not the newest in the install directory"), outputFlag(cmd)
+	file := cmd.Flags().String("file", "", "the `bundle` to read, if not the newest in the install directory")
 	cobra.CheckErr(cmd.MarkFlagFilename("file", "gz", "tgz"))
-	cmd.RunE = func(cmd *cobra.Command, rest []string) error {
+	return reporting(cmd, func(ctx context.Context, rest []string) (fmt.Stringer, error) {
 		if len(rest) > 0 {
-			return fmt.Errorf("%q needs --file before it", rest[0])
+			return nil, fmt.Errorf("%q needs --file before it", rest[0])
 		}
-		report, err := install.Analyze(cmd.Context(), a.dir, *file)
-		if err != nil {
-			return err
-		}
-		return show(report)
-	}
-	return cmd
+		return install.Analyze(ctx, a.dir, *file)
+	})
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,9 +35,9 @@ func (a *app) createInfrastructure() *cobra.Command {
 func (a *app) provisioning(create func(context.Context, install.ClusterOptions) error, cmd *cobra.Command) *cobra.Command {
 	var opts install.ClusterOptions
 	options, show := assetFlags(cmd), outputFlag(cmd)
-	timeoutFlag(cmd, &opts.Timeout)
+	timeoutFlag(cmd, &opts.Timeout, stageTimeoutUsage)
 	dryRun := cmd.Flags().Bool("dry-run", false, "list what would be made, and change nothing")
-	cmd.Args = cobra.NoArgs
+	cmd.Args = noArguments
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *dryRun {
 			opts.Options = options(a.dir)
@@ -53,25 +52,4 @@ func (a *app) provisioning(create func(context.Context, install.ClusterOptions) 
 		return create(cmd.Context(), opts)
 	}
 	return cmd
-}
-
-func (a *app) waitFor() *cobra.Command {
-	milestone := func(name, short string, await func(context.Context, string, time.Duration) error) *cobra.Command {
-		var timeout time.Duration
-		cmd := &cobra.Command{
-			Use: name, Short: short, Args: cobra.NoArgs,
-			Example: "  slipway wait-for " + name + " --dir demo --timeout 30m",
-			RunE:    func(cmd *cobra.Command, _ []string) error { return await(cmd.Context(), a.directory(), timeout) },
-		}
-		timeoutFlag(cmd, &timeout)
-		return cmd
-	}
-	return group("wait-for", "Wait for a stage of the installation", "  slipway wait-for install-complete --dir demo",
-		milestone("bootstrap-complete", "Wait until the bootstrap machine is no longer needed", install.WaitForBootstrap),
-		milestone("install-complete", "Wait until the cluster is ready for use", install.WaitForInstall),
-	)
-}
-
-func timeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
-	cmd.Flags().DurationVar(timeout, "timeout", 0, "how long to wait for each stage, such as 90s or 1h, in place of the platform's limits")
 }

@@ -6,7 +6,7 @@ func completionCommand() *cobra.Command {
 	const bash = "  source <(slipway completion bash)"
 	shell := func(name, example string, write func(root *cobra.Command) error) *cobra.Command {
 		return &cobra.Command{
-			Use: name, Short: "Print the completion script for " + name, Example: example, Args: cobra.NoArgs,
+			Use: name, Short: "Print the completion script for " + name, Example: example, Args: noArguments,
 			RunE: func(cmd *cobra.Command, _ []string) error { return write(cmd.Root()) },
 		}
 	}

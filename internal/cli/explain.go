@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -17,26 +18,21 @@ func (a *app) explain() *cobra.Command {
 		Long:  "Document a kind or one of its fields, offline. Plurals and short names work too. Without an argument, list the kinds.",
 		Example: "  slipway explain installconfig.networking\n  slipway explain mc.spec.config.storage.files.mode\n" +
 			"  slipway explain network.spec --api-version operator.openshift.io/v1 --recursive",
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(cobra.MaximumNArgs(1)),
 	}
 	recursive := cmd.Flags().Bool("recursive", false, "list the fields at every depth")
-	query, show := a.queryFlags(cmd), outputFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	query := a.queryFlags(cmd)
+	return reporting(cmd, func(_ context.Context, args []string) (fmt.Stringer, error) {
 		q, err := query()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if len(args) == 0 {
-			return show(explain.Kinds(q.Target))
+			return explain.Kinds(q.Target), nil
 		}
 		q.Name = args[0]
-		explanation, err := explain.Explain(q, *recursive)
-		if err != nil {
-			return err
-		}
-		return show(explanation)
-	}
-	return cmd
+		return explain.Explain(q, *recursive)
+	})
 }
 
 func (a *app) schema() *cobra.Command {
@@ -46,7 +42,7 @@ func (a *app) schema() *cobra.Command {
 		Long: "Print the JSON Schema of the install-config or of a kind of manifest. For yaml-language-server, save it\n" +
 			"and start the YAML file with the line: # yaml-language-server: $schema=PATH",
 		Example: "  slipway schema installconfig > install-config.schema.json",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(cobra.ExactArgs(1)),
 	}
 	query := a.queryFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -1,14 +1,15 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"slipway/internal/install"
 )
 
 // choice is a flag that takes one of a few words.
@@ -28,7 +29,7 @@ func (c choice[T]) Type() string { return strings.Join(c.words, "|") }
 
 func (c choice[T]) Set(word string) error {
 	if !slices.Contains(c.words, word) {
-		return errors.New("use " + strings.Join(c.words, " or "))
+		return errors.New("use " + oneOf(c.words))
 	}
 	*c.value = T(word)
 	return nil
@@ -57,19 +58,43 @@ func (f levelFlag) Set(name string) error {
 	return nil
 }
 
-// outputFlag adds -o to a command that reports. The function that it returns
-// prints a result on standard output, as JSON or as its own text.
-func outputFlag(cmd *cobra.Command) func(result fmt.Stringer) error {
-	format := "text"
-	choiceFlag(cmd, &format, "output", "o", "the form of the result", "text", "json")
-	return func(result fmt.Stringer) error {
-		if format == "text" {
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), result)
-			return err
-		}
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(result)
+// dirFlag takes the install directory.
+type dirFlag string
+
+func (d *dirFlag) String() string { return string(*d) }
+
+func (d *dirFlag) Type() string { return "string" }
+
+func (d *dirFlag) Set(given string) error {
+	if given == "" {
+		return errors.New("name a directory, or leave the flag out for the current one")
 	}
+	path, err := install.ExpandHome(given)
+	*d = dirFlag(path)
+	return err
+}
+
+// limit is a flag that takes a length of time. It is zero until it is given.
+type limit time.Duration
+
+func timeoutFlag(cmd *cobra.Command, timeout *time.Duration, usage string) {
+	cmd.Flags().Var((*limit)(timeout), "timeout", usage)
+}
+
+func (l *limit) String() string {
+	if *l == 0 {
+		return ""
+	}
+	return time.Duration(*l).String()
+}
+
+func (l *limit) Type() string { return "duration" }
+
+func (l *limit) Set(given string) error {
+	duration, err := time.ParseDuration(given)
+	if err != nil || duration <= 0 {
+		return errors.New("write a time above zero with its unit, such as 90s, 30m or 1h")
+	}
+	*l = limit(duration)
+	return nil
 }

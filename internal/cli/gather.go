@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,28 +24,20 @@ func (a *app) gather() *cobra.Command {
 			"Local, AWS and Azure clusters need no addresses. Masters are reached through the bootstrap machine, or else directly.",
 		Example: example,
 	}
-	var opts install.GatherOptions
-	flags, show := cmd.Flags(), outputFlag(cmd)
+	opts, flags := install.GatherOptions{Timeout: install.GatherTimeout}, cmd.Flags()
 	bootstrap := flags.StringArray("bootstrap", nil, "the bootstrap machine's `address`: a name or an IP address, with or without a port")
 	masters := flags.StringArray("master", nil, "a master's `address`; repeat it, or give a list")
 	flags.StringArrayVar(&opts.Keys, "key", nil, "a private SSH key `file` to try before the generated key, the agent's and those in ~/.ssh; repeat it for more")
 	flags.BoolVar(&opts.SkipAnalysis, "skipAnalysis", false, "only write the bundle")
-	flags.DurationVar(&opts.Timeout, "timeout", install.GatherTimeout, "how long to gather for; one source gets a fifth of it")
-	cmd.RunE = func(cmd *cobra.Command, rest []string) (err error) {
-		if opts.Timeout <= 0 {
-			return errors.New("--timeout must be more than zero")
-		}
-		if opts.Bootstrap, opts.Masters, err = parseHosts(*bootstrap, *masters, rest); err != nil {
-			return err
-		}
-		opts.Dir = a.directory()
-		result, err := install.Gather(cmd.Context(), opts)
-		if result.Bundle == "" {
-			return err
-		}
-		return errors.Join(err, show(gathered(result)))
-	}
-	return group("gather", "Collect what is needed to find out why an installation failed", example, cmd)
+	timeoutFlag(cmd, &opts.Timeout, "how long to gather for; one source gets a fifth of it")
+	return group("gather", "Collect what is needed to find out why an installation failed", example,
+		reportingDespiteErrors(cmd, func(ctx context.Context, rest []string) (_ gather.Result, err error) {
+			if opts.Bootstrap, opts.Masters, err = parseHosts(*bootstrap, *masters, rest); err != nil {
+				return gather.Result{}, err
+			}
+			opts.Dir = a.directory()
+			return install.Gather(ctx, opts)
+		}))
 }
 
 // parseHosts takes the arguments for more masters, since a list with spaces falls apart unless it is quoted.
@@ -64,8 +57,3 @@ func parseHosts(bootstrap, masters, rest []string) (remote.Address, []remote.Add
 	}
 	return cmp.Or(bootstraps...), addresses, nil
 }
-
-// gathered is shown as the bundle's path, for scripts.
-type gathered gather.Result
-
-func (g gathered) String() string { return g.Bundle }

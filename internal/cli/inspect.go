@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -18,18 +18,13 @@ func (a *app) inspect() *cobra.Command {
 		Long: "Show which layout each part of a cluster's infrastructure has, whoever installed it, and what would align it with the current one.\n" +
 			"With --platform but no --infra-id, do so for every cluster that is found. Nothing is changed.",
 		Example: example,
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}
 	var where install.Where
 	whereFlags(cmd, &where)
-	show := outputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		where.Dir = a.dir
-		inspections, err := install.InspectArchitecture(cmd.Context(), where)
-		if inspections == nil {
-			return err
-		}
-		return errors.Join(show(inspections), err)
-	}
-	return group("inspect", "Examine a live cluster's cloud resources", example, cmd)
+	return group("inspect", "Examine a live cluster's cloud resources", example,
+		reportingDespiteErrors(cmd, func(ctx context.Context, _ []string) (install.Inspections, error) {
+			where.Dir = a.dir
+			return install.InspectArchitecture(ctx, where)
+		}))
 }

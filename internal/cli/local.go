@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +16,7 @@ func (a *app) ssh() *cobra.Command {
 		Long: "Log in as core, who may use sudo. Nodes are named bootstrap, master-N and worker-N.\n" +
 			"As with ssh, the node's shell reads the command, and its exit status becomes ours.",
 		Example: "  slipway ssh --dir demo master-0\n  slipway ssh --dir demo worker-1 -- journalctl -u kubelet",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    arguments(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return install.SSH(cmd.Context(), a.dir, args[0], strings.Join(args[1:], " "))
 		},
@@ -28,15 +29,8 @@ func nodeImageCommand() *cobra.Command {
 		Use:     "build",
 		Short:   "Build the node image now, rather than with the first local cluster, and print where it is",
 		Example: example,
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}
-	show := outputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		image, err := install.BuildNodeImage(cmd.Context())
-		if err != nil {
-			return err
-		}
-		return show(image)
-	}
-	return group("node-image", "Manage the image that local nodes start from", example, cmd)
+	return group("node-image", "Manage the image that local nodes start from", example,
+		reporting(cmd, func(ctx context.Context, _ []string) (install.NodeImage, error) { return install.BuildNodeImage(ctx) }))
 }

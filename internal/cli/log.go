@@ -1,21 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	"golang.org/x/term"
-
-	"slipway/internal/progress"
-	"slipway/internal/workdir"
 )
 
 // A lineFormat gives the text for one line of a message.
@@ -58,26 +50,6 @@ func levelName(level slog.Level) string {
 	return strings.ToLower(level.String())
 }
 
-// console logs to standard error, in the form for whoever reads it.
-func console(level slog.Leveler) lineHandler {
-	handler := lineHandler{out: os.Stderr, level: level, format: pipeLine}
-	fd := int(os.Stderr.Fd())
-	if !term.IsTerminal(fd) {
-		return handler
-	}
-	if handler.format = plainLine; os.Getenv("TERM") == "dumb" {
-		return handler
-	}
-	if os.Getenv("NO_COLOR") == "" {
-		handler.format = colouredLine
-	}
-	handler.out = progress.Show(os.Stderr, func() (int, int) {
-		width, height, _ := term.GetSize(fd) // A terminal may not know its size.
-		return cmp.Or(width, 80), cmp.Or(height, 24)
-	})
-	return handler
-}
-
 // lineHandler logs each line of a message by itself, with the attributes at the end of the last.
 type lineHandler struct {
 	out    io.Writer
@@ -112,30 +84,3 @@ func (h lineHandler) WithAttrs(attrs []slog.Attr) slog.Handler {
 }
 
 func (h lineHandler) WithGroup(string) slog.Handler { return h }
-
-// logFile appends to a file that only its owner can read, which it creates at the first write.
-type logFile func() (*os.File, error)
-
-func newLogFile(path string) logFile {
-	return sync.OnceValues(func() (*os.File, error) {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-		if err != nil {
-			return nil, err
-		}
-		workdir.InheritOwner(path)
-		// The name may be a link to a device, whose mode is not ours to change.
-		if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-			return file, err
-		}
-		// openshift-install leaves its log readable by all.
-		return file, file.Chmod(0o600)
-	})
-}
-
-func (open logFile) Write(text []byte) (int, error) {
-	file, err := open()
-	if err != nil {
-		return 0, err
-	}
-	return file.Write(text)
-}

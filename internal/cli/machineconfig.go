@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -20,17 +20,12 @@ func (a *app) renderPool() *cobra.Command {
 		Long: "Merge the directory's MachineConfigs as the cluster will, and list what the pool gets and from which object.\n" +
 			"The base configs that the cluster adds itself are not shown, nor is any file's contents.",
 		Example: "  slipway machine-config render worker --dir demo",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(cobra.ExactArgs(1)),
 	}
-	options, show := a.checkFlags(cmd), outputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		contents, err := install.RenderPool(cmd.Context(), options(), args[0])
-		if err != nil {
-			return err
-		}
-		return show(contents)
-	}
-	return cmd
+	options := a.checkFlags(cmd)
+	return reporting(cmd, func(ctx context.Context, args []string) (*install.PoolContents, error) {
+		return install.RenderPool(ctx, options(), args[0])
+	})
 }
 
 func (a *app) diffPools() *cobra.Command {
@@ -40,15 +35,10 @@ func (a *app) diffPools() *cobra.Command {
 		Long: "Compare the machine configuration in two files or directories, pool by pool, and say what running nodes\n" +
 			"would have to do. It fails if they could not take the change at all.",
 		Example: "  slipway machine-config diff deployed/ proposed/\n  slipway machine-config diff old.yaml new.yaml -o json",
-		Args:    cobra.ExactArgs(2),
+		Args:    arguments(cobra.ExactArgs(2)),
 	}
-	options, show := a.checkFlags(cmd), outputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		updates, err := install.DiffPools(cmd.Context(), options(), args[0], args[1])
-		if updates == nil {
-			return err
-		}
-		return cmp.Or(show(updates), err)
-	}
-	return cmd
+	options := a.checkFlags(cmd)
+	return reportingDespiteErrors(cmd, func(ctx context.Context, args []string) (*install.PoolUpdates, error) {
+		return install.DiffPools(ctx, options(), args[0], args[1])
+	})
 }

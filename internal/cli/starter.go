@@ -2,10 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"slipway/internal/cli/form"
 	"slipway/internal/install"
 	"slipway/internal/installconfig/starter"
 )
@@ -18,7 +18,7 @@ func (a *app) createInstallConfig() *cobra.Command {
 			"nothing is asked and the rest take their defaults. An install-config that exists is checked, and never replaced.",
 		Example: "  slipway create install-config --dir demo\n" +
 			"  slipway create install-config --dir prod --platform none --name prod --base-domain example.com --pull-secret pull-secret.json",
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
 	typed := make([]string, len(starter.Questions))
 	for i, question := range starter.Questions {
@@ -34,24 +34,12 @@ func (a *app) createInstallConfig() *cobra.Command {
 			if !cmd.Flags().Changed(question.Flag) {
 				continue
 			}
-			if answers[question.Flag], err = answerOf(question, typed[i]); err != nil {
+			if answers[question.Flag], err = install.AnswerOf(question, typed[i]); err != nil {
 				return fmt.Errorf("--%s: %w", question.Flag, err)
 			}
 		}
 		opts := install.Options{Dir: a.directory(), Invoker: invoker(), Release: releaseEnvironment()}
-		return install.CreateInstallConfig(cmd.Context(), opts, answers, askInForm)
+		return install.CreateInstallConfig(cmd.Context(), opts, answers, form.Ask)
 	}
 	return cmd
-}
-
-// answerOf reads the file that an answer names, if it is of a kind that can.
-func answerOf(question starter.Question, typed string) (string, error) {
-	switch typed = strings.TrimSpace(typed); question.Flag {
-	case starter.PullSecret:
-		return install.PullSecretFrom(typed)
-	case starter.SSHKey:
-		return install.SSHKeyFrom(typed)
-	default:
-		return typed, nil
-	}
 }

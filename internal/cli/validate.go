@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"time"
 
@@ -11,6 +11,7 @@ import (
 	"slipway/internal/install"
 	"slipway/internal/release"
 	"slipway/internal/schema"
+	"slipway/internal/validate"
 )
 
 func (a *app) validate() *cobra.Command {
@@ -21,18 +22,13 @@ func (a *app) validate() *cobra.Command {
 			"Nothing is written. The exit code is 3 for a bad install-config, 1 for a bad manifest, and 0 despite warnings.",
 		Example: "  slipway validate --dir demo\n  slipway validate 99-chrony.yaml --release-version 4.19 -o json",
 	}
-	options, featureSet, show := a.checkFlags(cmd), featureSetFlag(cmd), outputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+	options, featureSet := a.checkFlags(cmd), featureSetFlag(cmd)
+	return reportingDespiteErrors(cmd, func(ctx context.Context, paths []string) (*validate.Report, error) {
 		if featureSet() != nil && len(paths) == 0 {
-			return errors.New("--feature-set is for files that you name; an install directory has its own, from featureSet in the install-config")
+			return nil, errors.New("--feature-set is for files that you name; an install directory has its own, from featureSet in the install-config")
 		}
-		report, err := install.Validate(cmd.Context(), install.ValidateOptions{Options: options(), Paths: paths, FeatureSet: featureSet()})
-		if report == nil {
-			return err
-		}
-		return cmp.Or(show(report), err)
-	}
-	return cmd
+		return install.Validate(ctx, install.ValidateOptions{Options: options(), Paths: paths, FeatureSet: featureSet()})
+	})
 }
 
 // checkFlags adds the flags of a command that reads manifests and writes nothing.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -29,17 +30,16 @@ func (a *app) version() *cobra.Command {
 		Use:     "version",
 		Short:   "Print Slipway's version, and the release that it would install",
 		Example: "  slipway version",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}
-	releaseOptions, show := releaseFlags(cmd), outputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	releaseOptions := releaseFlags(cmd)
+	return reporting(cmd, func(ctx context.Context, _ []string) (versionReport, error) {
 		report := versionReport{Build: install.ThisBuild()}
-		if current, err := install.CurrentRelease(cmd.Context(), a.dir, releaseOptions()); err != nil {
+		if current, err := install.CurrentRelease(ctx, a.dir, releaseOptions()); err != nil {
 			slog.Warn(err.Error())
 		} else {
 			report.ReleaseImage, report.ReleaseArchitecture = current.Image, current.Architecture()
 		}
-		return show(report)
-	}
-	return cmd
+		return report, nil
+	})
 }

@@ -83,6 +83,9 @@ type Result struct {
 	Gaps     []Gap    `json:"gaps"`
 }
 
+// String is the bundle's path, for scripts.
+func (r Result) String() string { return r.Bundle }
+
 // run is a job in progress.
 type run struct {
 	Job

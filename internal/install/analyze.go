@@ -22,8 +22,8 @@ func Analyze(ctx context.Context, dir, file string) (diagnose.Report, error) {
 	defer bundle.Close()
 	// A bundle that is named may be another cluster's, so only the directory's own goes with its log.
 	var log io.Reader
-	if file == "" && isRegular(filepath.Join(dir, installerLog)) {
-		if opened, err := os.Open(filepath.Join(dir, installerLog)); err == nil {
+	if file == "" && isRegular(filepath.Join(dir, LogName)) {
+		if opened, err := os.Open(filepath.Join(dir, LogName)); err == nil {
 			defer opened.Close()
 			log = opened
 		}

@@ -126,7 +126,7 @@ func checkStream(source string, data []byte) error {
 }
 
 func readPullSecret(given string) (payload.PullSecret, error) {
-	text, err := PullSecretFrom(given)
+	text, err := pullSecretFrom(given)
 	if err != nil {
 		return nil, fmt.Errorf("--pull-secret: %w", err)
 	}

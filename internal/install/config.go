@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -83,10 +82,4 @@ func readConfig(dir string) ([]byte, error) {
 	defer file.Close()
 	// One byte past the limit is enough for Load to refuse the file.
 	return io.ReadAll(io.LimitReader(file, document.MaxSize+1))
-}
-
-func logWarnings(findings diag.List) {
-	for _, warning := range findings.Only(diag.Warning) {
-		slog.Warn(warning.String())
-	}
 }

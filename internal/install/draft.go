@@ -10,45 +10,15 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"slipway/internal/assets"
 	"slipway/internal/diag"
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
-	"slipway/internal/merge"
 	"slipway/internal/platform"
 	"slipway/internal/workdir"
 )
-
-// Options are what the commands that make assets have in common.
-type Options struct {
-	Dir        string
-	OnConflict merge.Resolution
-	// Invoker names the program that runs this one, if any.
-	Invoker string
-	Release ReleaseOptions
-	// BootImagesFile, if set, holds the boot images, so that no release is read for them.
-	BootImagesFile string
-	// EnterFIPS is called for a cluster with `fips: true`, before any key is made.
-	// It may replace the process. Commands that make no keys leave it nil.
-	EnterFIPS func() error
-	// Now is the time by which certificates are issued and judged.
-	Now time.Time
-	// AllowInvalid names the files that pass although our schemas refuse them.
-	AllowInvalid []string
-
-	// filesOnly says that the caller does not need the assets in memory.
-	filesOnly bool
-	// offline leaves the release as it was named and the cloud unasked, and warnings collects what would be logged. Both are for validation.
-	offline  bool
-	warnings *diag.List
-}
-
-func (o Options) path(name string) string { return filepath.Join(o.Dir, name) }
 
 // draft is the next version of a directory, held in memory.
 type draft struct {
@@ -96,61 +66,8 @@ func newDraft(ctx context.Context, dir *workdir.Snapshot[State], opts Options) (
 	return d, err
 }
 
-// checkOurs refuses a directory that holds a cluster's files without our state for them.
-func checkOurs(dir *workdir.Snapshot[State]) error {
-	if workdir.Foreign(dir.Path()) {
-		return fmt.Errorf("openshift-install wrote %q, and Slipway cannot take over its secrets or tell your edits from its files; "+
-			"copy the install-config to a new directory", dir.Path())
-	}
-	if dir.HasState() {
-		return nil
-	}
-	if left := assets.Leftovers(os.DirFS(dir.Path())); len(left) > 0 {
-		return fmt.Errorf("%q holds an earlier cluster's files (%s) without the state in .slipway/, and new secrets would not match them; "+
-			"restore .slipway/, or copy the install-config and your own manifests to a new directory", dir.Path(), strings.Join(left, ", "))
-	}
-	return nil
-}
-
-// continueOrBegin decides whether the directory's cluster goes on or a new one begins.
-func (d *draft) continueOrBegin(dir *workdir.Snapshot[State]) (err error) {
-	if dir.HasState() {
-		if d.freshStart = freshStartReason(dir, d.config); d.freshStart == "" {
-			return nil
-		}
-		if dir.State.Progress.Live() {
-			return fmt.Errorf("%s, but the cluster %s may still be running; run \"slipway destroy cluster\" first, or use another directory",
-				d.freshStart, dir.State.InfraID)
-		}
-		d.plan, err = dir.FreshPlan(dir.State.InfraID)
-	}
-	d.state = State{Platform: d.config.Platform.Name(), Name: d.config.Metadata.Name, Domain: d.config.Domain(), Stored: assets.New(d.config)}
-	return err
-}
-
-func freshStartReason(dir *workdir.Snapshot[State], config *installconfig.Config) string {
-	switch state := dir.State; {
-	case state.Progress.Destroyed:
-		return "the last cluster was destroyed"
-	case state.Name != config.Metadata.Name:
-		return "the cluster's name has changed"
-	case state.Domain != config.Domain():
-		return "the base domain has changed"
-	case state.Platform != config.Platform.Name():
-		return "the platform has changed"
-	case dir.Emptied():
-		return "no generated file is left"
-	default:
-		return ""
-	}
-}
-
 // build makes the target, or more if more was made before: no file is left behind the ones that it comes from.
 func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
-	provider, ok := platforms[d.state.Platform]
-	if !ok {
-		return fmt.Errorf("this build of Slipway cannot install on the platform %s", d.state.Platform)
-	}
 	stored := d.state.Stored
 	if target != assets.Manifests && !d.state.Progress.Live() {
 		stored.Secrets.PKI, d.renewed = stored.Secrets.PKI.DropAged(d.opts.Now)
@@ -162,7 +79,7 @@ func (d *draft) build(ctx context.Context, target assets.Target) (err error) {
 		return err
 	}
 	in := assets.Input{
-		Target: target, TokenKey: d.tokenKey, Config: d.config, Platform: provider, Release: d.state.Release.Release,
+		Target: target, TokenKey: d.tokenKey, Config: d.config, Platform: platforms[d.state.Platform], Release: d.state.Release.Release,
 		Installer: manifests.Installer{Version: ThisBuild().Version, Invoker: cmp.Or(d.opts.Invoker, "user")},
 		Stored:    stored, Now: d.opts.Now, Plan: d.plan, Review: d.review,
 		Offline: d.opts.offline, BootImages: d.bootImages,

@@ -109,7 +109,7 @@ func gatherIn(ctx context.Context, state State, opts GatherOptions, failure erro
 		announceCauses(ctx, opts.Dir, result.Bundle)
 	}
 	if len(result.Reached) == 0 && result.Consoles == 0 {
-		return result, errors.New("no machine could be reached, so the bundle has none of their logs")
+		return result, errors.New("no machine could be reached, so the bundle has none of their logs; check the addresses, the way to their SSH ports, and --key")
 	}
 	return result, nil
 }

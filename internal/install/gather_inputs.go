@@ -18,11 +18,13 @@ import (
 	"slipway/internal/gather/remote"
 )
 
-// What openshift-install keeps in an install directory. The log is ours too.
+// LogName is that of the log in an install directory, ours or openshift-install's.
+const LogName = ".openshift_install.log"
+
+// What else openshift-install keeps there.
 const (
 	foreignState     = ".openshift_install_state.json"
 	foreignResources = ".clusterapi_output"
-	installerLog     = ".openshift_install.log"
 )
 
 const (
@@ -88,7 +90,7 @@ func isRegular(path string) bool {
 func ownFiles(dir string, failure error) map[string]func() (io.ReadCloser, error) {
 	files := map[string]func() (io.ReadCloser, error){
 		"installer.log": func() (io.ReadCloser, error) {
-			text, err := lastLines(filepath.Join(dir, installerLog), logTail)
+			text, err := lastLines(filepath.Join(dir, LogName), logTail)
 			if failure != nil {
 				text = fmt.Appendf(text, "time=%q level=error msg=%q\n", time.Now().Format(time.RFC3339), failure)
 			}

@@ -13,6 +13,7 @@ import (
 )
 
 // Preflight checks what the directory's cluster needs from the world, and changes nothing.
+// If any check fails, the report comes with an error.
 func Preflight(ctx context.Context, opts Options, resolver preflight.Resolver) (*preflight.Report, error) {
 	dir, err := workdir.Read[State](ctx, opts.Dir)
 	if err != nil {
@@ -25,7 +26,7 @@ func Preflight(ctx context.Context, opts Options, resolver preflight.Resolver) (
 	provisioner, ours := platforms[in.config.Platform.Name()].(platform.Provisioner)
 	switch {
 	case !ours:
-		return preflight.Run(ctx, preflight.NeedsOf(in.config), resolver), ctx.Err()
+		return verdict(ctx, preflight.Run(ctx, preflight.NeedsOf(in.config), resolver))
 	case resolver != preflight.Resolver{}:
 		return nil, errors.New("--dns-server is for the platforms none and external, whose DNS records are yours to make")
 	}
@@ -42,7 +43,15 @@ func Preflight(ctx context.Context, opts Options, resolver preflight.Resolver) (
 		}
 		cluster = d.Cluster
 	}
-	return preflight.OfPlatform(provisioner.Preflight(ctx, cluster)), ctx.Err()
+	return verdict(ctx, preflight.OfPlatform(provisioner.Preflight(ctx, cluster)))
+}
+
+// verdict drops the report of checks that were interrupted, since they failed for no other reason.
+func verdict(ctx context.Context, report *preflight.Report) (*preflight.Report, error) {
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return report, report.Err()
 }
 
 // obstacles logs the checks that give cause for doubt, and returns those that failed.

@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -55,28 +54,4 @@ func featureSetOf(documents document.Set, config *installconfig.Config) configv1
 		return configv1.Default
 	}
 	return gate.Spec.FeatureSet
-}
-
-// allowed returns the files of AllowInvalid under each name that a finding may
-// have for them: as they were given, and relative to the install directory.
-func (o Options) allowed() []string {
-	var names []string
-	dir, _ := filepath.Abs(o.Dir) // Without a working directory, Rel fails too.
-	for _, given := range o.AllowInvalid {
-		names = append(names, filepath.Clean(given))
-		file, _ := filepath.Abs(given)
-		if inside, err := filepath.Rel(dir, file); err == nil {
-			names = append(names, inside)
-		}
-	}
-	return names
-}
-
-// warn logs the warnings among some findings, or keeps them for a report.
-func (o Options) warn(findings diag.List) {
-	if o.warnings == nil {
-		logWarnings(findings)
-		return
-	}
-	*o.warnings = append(*o.warnings, findings.Only(diag.Warning)...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"slipway/internal/assets"
 	"slipway/internal/installconfig"
+	"slipway/internal/platform"
 	"slipway/internal/workdir"
 )
 
@@ -43,6 +44,11 @@ func (s State) reached() assets.Target {
 	default:
 		return assets.Manifests
 	}
+}
+
+// cluster is what a platform needs to find the machines.
+func (s State) cluster() platform.Cluster {
+	return platform.Cluster{Identity: s.Identity, Facts: s.Facts, Metadata: s.Metadata}
 }
 
 // Progress records the phases that a cluster has reached.

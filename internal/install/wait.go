@@ -50,19 +50,26 @@ func WaitForInstall(ctx context.Context, path string, timeout time.Duration) err
 	if err != nil {
 		return err
 	}
-	ctx, cancel := within(ctx, timeout)
-	defer cancel()
-	if err := installComplete.await(ctx, dir, timeout); err != nil {
+	if err := awaitInstall(ctx, dir, timeout, func(change func(*Dir) error) error { return reopen(ctx, dir, change) }); err != nil {
 		return err
-	}
-	if runsOpenShift(dir.State) {
-		if err := finishOpenShift(ctx, dir, func(change func(*Dir) error) error { return reopen(ctx, dir, change) }); err != nil {
-			return err
-		}
 	}
 	note(ctx, dir, func(p *Progress) { p.BootstrapComplete, p.InstallComplete = true, true })
 	slog.Info("The cluster is ready.")
 	return announceAccess(path)
+}
+
+// awaitInstall gives one timeout to the milestone and what follows it.
+func awaitInstall(ctx context.Context, dir *workdir.Snapshot[State], timeout time.Duration, locked locker) error {
+	ctx, cancel := within(ctx, timeout)
+	defer cancel()
+	err := installComplete.await(ctx, dir, timeout)
+	if err == nil && runsOpenShift(dir.State) {
+		err = finishOpenShift(ctx, dir, locked)
+	}
+	if _, missed := errors.AsType[*ExitError](err); missed && runsOpenShift(dir.State) {
+		return fmt.Errorf("%w\nThe cluster may yet finish. To go on waiting, run the command again.", err)
+	}
+	return err
 }
 
 // await waits for the milestone. A timeout that is not zero replaces its conditions' limits.
@@ -110,7 +117,8 @@ func (m milestone) of(dir *workdir.Snapshot[State]) ([]wait.Condition, error) {
 func openAPI(dir *workdir.Snapshot[State]) (*kube.Client, error) {
 	kubeconfig := filepath.Join(dir.Path(), assets.KubeconfigPath)
 	if _, err := os.Stat(kubeconfig); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no %s in %q; put it back, or name the cluster's install directory with --dir", assets.KubeconfigPath, dir.Path())
+		return nil, fmt.Errorf("there is no %s in %q; put it back, name the cluster's install directory with --dir, "+
+			`or first run "slipway create cluster" or "slipway create ignition-configs"`, assets.KubeconfigPath, dir.Path())
 	}
 	return kube.Open(kubeconfig)
 }

@@ -35,9 +35,6 @@ func runsOpenShift(state State) bool {
 	return !own
 }
 
-// locker makes a change to a directory while it is locked.
-type locker func(change func(*Dir) error) error
-
 // finishOpenShift is what remains once an OpenShift cluster has initialized.
 func finishOpenShift(ctx context.Context, dir *workdir.Snapshot[State], locked locker) error {
 	api, err := openAPI(dir)
@@ -96,30 +93,6 @@ func trustIngress(ctx context.Context, dir *workdir.Snapshot[State], withLock lo
 		return fmt.Errorf("cannot add the ingress CA to %s: %w", assets.KubeconfigPath, err)
 	}
 	return nil
-}
-
-// note records what a wait has learnt, unless a create holds the directory and will learn it too.
-func note(ctx context.Context, dir *workdir.Snapshot[State], reach func(*Progress)) {
-	if !dir.HasState() {
-		return
-	}
-	err := reopen(ctx, dir, func(locked *Dir) error { return advance(locked, reach) })
-	if _, busy := errors.AsType[*workdir.BusyError](err); err != nil && !busy {
-		slog.Warn("Could not record the cluster's progress: " + err.Error())
-	}
-}
-
-// reopen briefly locks a directory that was read before a long wait.
-func reopen(ctx context.Context, dir *workdir.Snapshot[State], change func(*Dir) error) error {
-	locked, err := Open(ctx, dir.Path(), "wait-for")
-	if err != nil {
-		return err
-	}
-	defer locked.Close()
-	if locked.State.Identity != dir.State.Identity {
-		return fmt.Errorf("%q now holds another cluster", dir.Path())
-	}
-	return change(locked)
 }
 
 func announcePassword(dir string) {

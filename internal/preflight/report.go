@@ -78,7 +78,7 @@ func (r *Report) Err() error {
 	if len(failed) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%d of %d checks failed", len(failed), len(r.Checks))
+	return fmt.Errorf("%d of %d checks failed; mend what the report lists, and run the command again", len(failed), len(r.Checks))
 }
 
 func (r *Report) String() string {

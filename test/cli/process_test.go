@@ -168,9 +168,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		_, commands, _ := strings.Cut(help, "Available Commands:\n")
 		commands, _, _ = strings.Cut(commands, "\n\n")
 		for line := range strings.Lines(commands) {
-			if name := strings.Fields(line)[0]; name != "help" {
-				queue = append(queue, append(slices.Clone(queue[0]), name))
-			}
+			queue = append(queue, append(slices.Clone(queue[0]), strings.Fields(line)[0]))
 		}
 	}
 }

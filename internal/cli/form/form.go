@@ -1,0 +1,60 @@
+// Package form asks the user questions on a terminal.
+package form
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"slipway/internal/install"
+	"slipway/internal/installconfig/starter"
+)
+
+var errLeft = &install.ExitError{
+	Code: install.ExitInterrupted,
+	Err:  errors.New("the form was left, and nothing was written; run the command again, or give the answers as flags"),
+}
+
+// Ask fills in the answers for a first install-config. Without a terminal they keep their defaults.
+func Ask(ctx context.Context, answers starter.Answers) error {
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
+		return nil
+	}
+	// The library's own way with such a terminal asks the hidden questions too, and cannot be interrupted.
+	if os.Getenv("TERM") == "dumb" {
+		return askInLines(ctx, answers)
+	}
+	return askInPages(ctx, answers)
+}
+
+// accept records an answer, and says what is wrong with it.
+func accept(answers starter.Answers, question starter.Question, typed string) (err error) {
+	if answers[question.Flag], err = install.AnswerOf(question, typed); err != nil {
+		return err
+	}
+	// What a platform still lacks is for the later questions to say.
+	if question.Flag == starter.Platform {
+		return nil
+	}
+	return answers.Check(question)
+}
+
+// ConfirmRemoval returns an error unless the user agrees to a question about removing something.
+func ConfirmRemoval(ctx context.Context, question string) error {
+	refused := errors.New("Nothing was removed; --dry-run lists what would be, and --yes agrees")
+	if !isTerminal(os.Stdin) {
+		return fmt.Errorf("%s %w", question, refused)
+	}
+	typed, _ := prompt(ctx, question+" [y/N] ", false) // No answer is no.
+	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(typed)) {
+		return refused
+	}
+	return nil
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
