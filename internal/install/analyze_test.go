@@ -57,7 +57,7 @@ func TestAnalyzeChoosesItsBundle(t *testing.T) {
 func TestAnalyzeDoesNotWaitForALogThatIsAPipe(t *testing.T) {
 	dir := t.TempDir()
 	writeLogBundle(t, filepath.Join(dir, "log-bundle-20300101000000.tar.gz"))
-	if err := syscall.Mkfifo(filepath.Join(dir, installerLog), 0o600); err != nil {
+	if err := syscall.Mkfifo(filepath.Join(dir, LogName), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Analyze(t.Context(), dir, ""); err != nil {
@@ -66,7 +66,7 @@ func TestAnalyzeDoesNotWaitForALogThatIsAPipe(t *testing.T) {
 }
 
 func TestOnlyWholeLinesAreTakenOfALongLog(t *testing.T) {
-	path := filepath.Join(t.TempDir(), installerLog)
+	path := filepath.Join(t.TempDir(), LogName)
 	if err := os.WriteFile(path, []byte("token=secret\nlast\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
