@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"slipway/internal/assets"
+	"slipway/internal/workdir"
 )
 
 // ClusterOptions are those of "create cluster".
@@ -17,6 +18,8 @@ type ClusterOptions struct {
 	Timeout time.Duration
 	// PreserveBootstrap keeps the bootstrap machine, for debugging.
 	PreserveBootstrap bool
+
+	dryRun bool
 }
 
 // CreateCluster goes from the install-config to a running cluster, or on from
@@ -29,17 +32,15 @@ func CreateCluster(ctx context.Context, opts ClusterOptions) error {
 	defer dir.Close()
 	started := time.Now()
 	c := &creation{opts: opts, dir: dir}
-	for _, step := range []func(context.Context) error{
+	if err := inTurn(ctx,
 		c.catchUp,
 		c.makeAssets,
 		c.createMachines,
 		c.awaitBootstrap,
 		c.destroyBootstrap,
 		c.awaitInstall,
-	} {
-		if err := step(ctx); err != nil {
-			return err
-		}
+	); err != nil {
+		return err
 	}
 	slog.Info(fmt.Sprintf("The cluster is ready, after %s.", time.Since(started).Round(100*time.Millisecond)))
 	return announceAccess(opts.Dir)
@@ -53,13 +54,19 @@ func CreateInfrastructure(ctx context.Context, opts ClusterOptions) error {
 	}
 	defer dir.Close()
 	c := &creation{opts: opts, dir: dir}
-	if err := c.makeAssets(ctx); err != nil {
-		return err
-	}
-	if err := c.createMachines(ctx); err != nil {
+	if err := inTurn(ctx, c.catchUp, c.makeAssets, c.createMachines); err != nil {
 		return err
 	}
 	slog.Info(`The machines have started. "slipway create cluster" goes on from here.`)
+	return nil
+}
+
+func inTurn(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -70,18 +77,25 @@ type creation struct {
 	order order
 }
 
-// catchUp notices a cloud's bootstrap that went on to finish after the command that began it was killed.
 func (c *creation) catchUp(ctx context.Context) error {
-	if progress := c.dir.State.Progress; !isCloud(c.dir.State.Platform) || !progress.Live() || progress.BootstrapComplete || !progress.InfrastructureDone {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
-	defer cancel()
-	if pending := bootstrapComplete.check(ctx, &c.dir.Snapshot); pending != nil {
-		slog.Debug("Bootstrap is not complete: " + pending.Error())
+	if !bootstrappedUnseen(ctx, &c.dir.Snapshot) {
 		return nil
 	}
 	return advance(c.dir, func(p *Progress) { p.BootstrapComplete = true })
+}
+
+// bootstrappedUnseen reports whether a cloud's bootstrap went on to finish after the command that began it had ended.
+func bootstrappedUnseen(ctx context.Context, dir *workdir.Snapshot[State]) bool {
+	if progress := dir.State.Progress; !isCloud(dir.State.Platform) || !progress.Live() || progress.BootstrapComplete || !progress.InfrastructureDone {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
+	defer cancel()
+	pending := bootstrapComplete.check(ctx, dir)
+	if pending != nil {
+		slog.Debug("Bootstrap is not complete: " + pending.Error())
+	}
+	return pending == nil
 }
 
 // makeAssets commits nothing unless the cluster can be made from it.

@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"log/slog"
 	"path/filepath"
 
 	"slipway/internal/assets"
@@ -15,6 +16,10 @@ func PlanInfrastructure(ctx context.Context, opts ClusterOptions) (platform.Chan
 	if err != nil {
 		return nil, err
 	}
+	if bootstrappedUnseen(ctx, dir) {
+		dir.State.Progress.BootstrapComplete = true
+	}
+	opts.dryRun = true
 	d, err := newDraft(ctx, dir, opts.Options)
 	if err == nil {
 		err = d.build(ctx, assets.Ignition)
@@ -26,7 +31,6 @@ func PlanInfrastructure(ctx context.Context, opts ClusterOptions) (platform.Chan
 	if err != nil {
 		return nil, err
 	}
-	order.DryRun = true
 	changes, err := order.fill(ctx)
 	return append(platform.Changes{}, changes...), err
 }
@@ -46,7 +50,7 @@ func admit(ctx context.Context, dir *workdir.Snapshot[State], opts ClusterOption
 	}
 	o.Order = platform.Order{
 		Cluster: made.Cluster, Kubeconfig: opts.path(assets.KubeconfigPath), Ignition: made.Ignition,
-		Timeout: opts.Timeout, Resumed: progress.InfrastructureStarted, Bootstrapped: progress.BootstrapComplete,
+		Timeout: opts.Timeout, Resumed: progress.InfrastructureStarted, Bootstrapped: progress.BootstrapComplete, DryRun: opts.dryRun,
 	}
 	if o.InstallDir, err = filepath.Abs(opts.Dir); err != nil {
 		return o, err
@@ -78,6 +82,7 @@ func (o order) handedOver() bool { return o.Bootstrapped && o.Config.Platform.Is
 
 func (o order) fill(ctx context.Context) (platform.Changes, error) {
 	if o.handedOver() {
+		slog.Info("Bootstrap is complete, so the machines are the cluster's own to replace.")
 		return nil, nil
 	}
 	changes, err := o.provisioner.Create(ctx, o.Order)

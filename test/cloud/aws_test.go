@@ -24,7 +24,7 @@ func awsIn(region string) func(testing.TB) cloudtest.Cloud {
 
 // The region has four zones, and no boot image of its own, so that one is copied.
 func TestAWS(t *testing.T) {
-	runSuite(t, subject{platform: "aws", start: awsIn("us-west-2"), discoveryCalls: 4})
+	runSuite(t, subject{platform: "aws", start: awsIn("us-west-2"), discoveryCalls: 4, singleLook: "ec2:DescribeVpcAttribute"})
 }
 
 func TestAWSMachinesCanReadTheirConfigs(t *testing.T) {

@@ -23,7 +23,7 @@ func startAzure(tb testing.TB) cloudtest.Cloud {
 }
 
 func TestAzure(t *testing.T) {
-	runSuite(t, subject{platform: "azure", start: startAzure, discoveryCalls: 3})
+	runSuite(t, subject{platform: "azure", start: startAzure, discoveryCalls: 3, singleLook: "GET Microsoft.Network/routeTables"})
 }
 
 // Each long-running operation is accepted and then fails, once, in a subscription that is throttled.

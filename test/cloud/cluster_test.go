@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"slipway/internal/install"
+	"slipway/internal/platform"
 	"slipway/internal/testutil/cloudtest"
 	"slipway/internal/workdir"
 )
@@ -75,6 +76,19 @@ func (s *suite) keepsNeededBootstrap(t *testing.T) {
 		t.Errorf("create cluster without time for its resources ended with %v:\n%s", done.err, done.stderr)
 	}
 	u.expectInventory("before the bootstrap is complete", s.created)
+}
+
+// noticesFinishedBootstrap has a machine go without the directory's knowing, as one does when the cluster replaces it.
+func (s *suite) noticesFinishedBootstrap(t *testing.T) {
+	t.Parallel()
+	u := s.again(t)
+	u.run("create infrastructure")
+	u.startAPI().finishBootstrap()
+	userIn(t, u.cloud, u.copyDir()).run("destroy bootstrap")
+	if planned := decode[platform.Changes](u.runReadOnly("create infrastructure --dry-run -o json")); len(planned) > 0 {
+		t.Errorf("the plan is:\n%s", planned)
+	}
+	u.runReadOnly("create infrastructure")
 }
 
 func (s *suite) createsCluster(t *testing.T) {

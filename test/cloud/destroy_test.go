@@ -47,8 +47,12 @@ func (s *suite) dryRuns(t *testing.T) {
 	}
 	u.expectInventory("after the dry run", s.empty)
 	expectDone(t, planned, "Created the ", u.run("create infrastructure"))
-	if left := decode[platform.Changes](u.runReadOnly("create infrastructure --dry-run -o json")); len(left) > 0 {
+	again := u.runReadOnly("create infrastructure --dry-run -o json")
+	if left := decode[platform.Changes](again); len(left) > 0 {
 		t.Errorf("after create, the plan is still:\n%s", left)
+	}
+	if looks := slices.DeleteFunc(again.calls, func(call cloudtest.Call) bool { return call.Name != s.singleLook }); len(looks) != 1 {
+		t.Errorf("the dry run made the call %s %d times", s.singleLook, len(looks))
 	}
 	u.runReadOnly("create infrastructure")
 

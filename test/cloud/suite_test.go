@@ -30,6 +30,8 @@ type subject struct {
 	start func(testing.TB) cloudtest.Cloud
 	// discoveryCalls is the most that "create manifests" may make for a cluster with the cloud's defaults.
 	discoveryCalls int
+	// singleLook is a call that one pass over a cluster's plan makes once.
+	singleLook string
 }
 
 // suite holds what one undisturbed life of a small cluster gives, for the checks to compare with.
@@ -60,6 +62,7 @@ func runSuite(t *testing.T, subject subject) {
 	t.Run("destroy removes what openshift-install made", s.destroysUpstreamCluster)
 	t.Run("an awkward cloud gives the same cluster", s.enduresAwkwardness)
 	t.Run("create cluster goes to the end, once", s.createsCluster)
+	t.Run("a bootstrap that finished unseen is not begun again", s.noticesFinishedBootstrap)
 	t.Run("the bootstrap stays while it is needed", s.keepsNeededBootstrap)
 }
 

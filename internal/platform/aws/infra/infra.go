@@ -29,8 +29,7 @@ func (Provisioner) Plan(ctx context.Context, order platform.Order) (*cloud.Plan,
 }
 
 // Admit implements platform.Provisioner. A dry run finds what is named but absent, and what exists but contradicts the documents.
-func (Provisioner) Admit(ctx context.Context, order platform.Order) error {
-	order.DryRun = true
+func (p Provisioner) Admit(ctx context.Context, order platform.Order) error {
 	b, err := newBuilder(ctx, order)
 	if err != nil {
 		return err
@@ -40,7 +39,10 @@ func (Provisioner) Admit(ctx context.Context, order platform.Order) error {
 			return account.Explain(err)
 		}
 	}
-	_, err = b.build().Run(ctx, order)
+	if !order.DryRun {
+		order.DryRun = true
+		_, err = p.Create(ctx, order)
+	}
 	return err
 }
 
