@@ -1,8 +1,10 @@
 package cloud
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -18,8 +20,8 @@ type Reading struct {
 	Findings diag.List
 }
 
-// ReadSpec decodes an object's spec. Each field of the spec that S lacks is a finding, since nothing would act on it.
-func ReadSpec[S any](object *document.Object) (S, *Reading) {
+// readSpec decodes an object's spec. Each field of the spec that S lacks is a finding, since nothing would act on it.
+func readSpec[S any](object *document.Object) (S, *Reading) {
 	var whole struct {
 		Spec S `json:"spec"`
 	}
@@ -37,41 +39,54 @@ func ReadSpec[S any](object *document.Object) (S, *Reading) {
 	return whole.Spec, reading
 }
 
-// ReadClusterAPI has a cloud take and check its one cluster object and then its machines, by name. It returns
+// Specs is the infrastructure that the documents describe.
+type Specs[C, M any] struct {
+	// Cluster is nil if the user removed it.
+	Cluster *C
+	// Machines are sorted by name.
+	Machines []M
+}
+
+// ReadClusterAPI has a cloud check its one cluster object, and then take and check its machines. It returns
 // their findings, and those of Cluster API's own Cluster and Machines, which only point to the cloud's.
-func ReadClusterAPI[C, M any](
-	documents document.Set, clusterKind string, cluster func(C, *Reading), machineKind string, machine func(spec M, bootstrap bool, r *Reading),
-) (findings diag.List) {
+func ReadClusterAPI[C, S, M any](
+	documents document.Set, clusterKind string, check func(*Reading, C), machineKind string, take func(*Reading, S, *C) M,
+) (specs Specs[C, M], findings diag.List) {
 	for i, object := range documents.OfKind(InfraGroup, clusterKind) {
-		spec, reading := ReadSpec[C](object)
+		spec, reading := readSpec[C](object)
 		if reading.Require(i == 0, "kind", "is a second "+clusterKind, "keep only one"); i == 0 {
-			cluster(spec, reading)
+			specs.Cluster = &spec
+			reading.noEndpoint()
+			check(reading, spec)
 		}
 		findings = append(findings, reading.Findings...)
 	}
 	byName := func(a, b *document.Object) int { return strings.Compare(a.Name, b.Name) }
 	for _, object := range slices.SortedFunc(slices.Values(documents.OfKind(InfraGroup, machineKind)), byName) {
-		spec, reading := ReadSpec[M](object)
-		machine(spec, strings.HasSuffix(object.Name, "-"+Bootstrap), reading)
+		spec, reading := readSpec[S](object)
+		specs.Machines = append(specs.Machines, take(reading, spec, specs.Cluster))
 		findings = append(findings, reading.Findings...)
 	}
-	return append(findings, checkPointers(documents)...)
+	return specs, append(findings, checkPointers(documents)...)
 }
+
+// IsBootstrap reports whether the object is the bootstrap machine's.
+func (r *Reading) IsBootstrap() bool { return strings.HasSuffix(r.Object.Name, "-"+Bootstrap) }
 
 func checkPointers(documents document.Set) (findings diag.List) {
 	group, _, _ := strings.Cut(clusterAPIVersion, "/")
 	for _, object := range documents.OfKind(group, "Cluster") {
-		_, reading := ReadSpec[struct {
+		_, reading := readSpec[struct {
 			clusterSpec
 			// openshift-install writes this, empty.
 			Endpoint json.RawMessage `json:"controlPlaneEndpoint"`
 		}](object)
 		reading.OneOf("spec.clusterNetwork.apiServerPort", "", "6443")
-		reading.Require(object.Text("spec.controlPlaneEndpoint.host") == "", "spec.controlPlaneEndpoint", "is not acted on, since the cluster's domain gives the API's address", "remove it")
+		reading.noEndpoint()
 		findings = append(findings, reading.Findings...)
 	}
 	for _, object := range documents.OfKind(group, "Machine") {
-		_, reading := ReadSpec[hostSpec](object)
+		_, reading := readSpec[hostSpec](object)
 		reading.OneOf("spec.infrastructureRef.name", object.Name)
 		findings = append(findings, reading.Findings...)
 	}
@@ -96,4 +111,25 @@ func (r *Reading) Require(holds bool, field, problem, fix string) {
 func (r *Reading) OneOf(field string, values ...string) {
 	named := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
 	r.Require(slices.Contains(values, r.Object.Text(field)), field, "is not a value that Slipway acts on", "make it "+strings.Join(named, " or "))
+}
+
+// Present adds a finding for each of the fields under a path that is not set.
+func (r *Reading) Present(under string, fields ...string) {
+	for _, field := range fields {
+		r.Require(r.Object.Text(under+"."+field) != "", under+"."+field, "is missing", "set it")
+	}
+}
+
+// Range reads a field that must be an IPv4 range.
+func (r *Reading) Range(field string) netip.Prefix {
+	prefix, _ := netip.ParsePrefix(r.Object.Text(field)) // What cannot be parsed is not IPv4.
+	r.Require(prefix.Addr().Is4() && prefix == prefix.Masked(), field, "is not an IPv4 range", "write it as 10.0.0.0/16")
+	return prefix
+}
+
+// noEndpoint lets pass the empty one that openshift-install writes.
+func (r *Reading) noEndpoint() {
+	const field = "spec.controlPlaneEndpoint"
+	r.Require(r.Object.Text(field+".host") == "" && cmp.Or(r.Object.Text(field+".port"), "0") == "0",
+		field, "is not acted on, since the cluster's domain gives the API's address", "remove it")
 }

@@ -14,14 +14,6 @@ import (
 	"slipway/internal/platform/cloud"
 )
 
-// Specs is the infrastructure that the documents describe.
-type Specs struct {
-	// Cluster is nil if the user removed it.
-	Cluster *ClusterSpec
-	// Machines are sorted by name.
-	Machines []Machine
-}
-
 // Machine is one that the installer makes itself.
 type Machine struct {
 	Name      string
@@ -38,42 +30,19 @@ func (n Network) Subnet(id string) (Subnet, bool) {
 }
 
 // Read finds the specs, and all in them that the provisioner would not or could not act on. That they are absent is no finding.
-func Read(documents document.Set) (specs Specs, findings diag.List) {
-	findings = cloud.ReadClusterAPI(documents,
-		ClusterKind, func(spec ClusterSpec, r *cloud.Reading) {
-			specs.Cluster = &spec
-			checker{r}.cluster(spec)
-		},
-		MachineKind, func(spec MachineSpec, bootstrap bool, r *cloud.Reading) {
-			machine := Machine{Name: r.Object.Name, Bootstrap: bootstrap, MachineSpec: spec}
-			specs.Machines = append(specs.Machines, machine)
-			checker{r}.machine(machine, specs.Cluster)
-		})
-	return specs, findings
+func Read(documents document.Set) (cloud.Specs[ClusterSpec, Machine], diag.List) {
+	return cloud.ReadClusterAPI(documents, ClusterKind, checkCluster, MachineKind, takeMachine)
 }
 
 type checker struct{ *cloud.Reading }
 
-func (c checker) present(fields ...string) {
-	for _, field := range fields {
-		c.Require(c.Object.Text(field) != "", field, "is missing", "set it")
-	}
-}
-
-func (c checker) cidr(field string) netip.Prefix {
-	prefix, err := netip.ParsePrefix(c.Object.Text(field))
-	c.Require(err == nil && prefix.Addr().Is4() && prefix == prefix.Masked(), field, "is not an IPv4 range", "write it as 10.0.0.0/16")
-	return prefix
-}
-
-func (c checker) cluster(spec ClusterSpec) {
+func checkCluster(r *cloud.Reading, spec ClusterSpec) {
+	c := checker{r}
 	names := layout.Names(c.Object.Name)
-	c.present("spec.region")
+	c.Present("spec", "region")
 	c.named("spec.s3Bucket.name", names.Bucket())
 	c.named("spec.controlPlaneLoadBalancer.name", names.InternalLB())
 	c.Require(!spec.Bastion.Enabled, "spec.bastion.enabled", "asks for a machine that Slipway does not make", "remove it")
-	c.Require(spec.ControlPlaneEndpoint.Host == "" && spec.ControlPlaneEndpoint.Port == 0,
-		"spec.controlPlaneEndpoint", "is not acted on, since the cluster's domain gives the API's address", "remove it")
 	lifetime, _ := time.ParseDuration(spec.S3Bucket.PresignedURLDuration)
 	c.Require(lifetime >= time.Minute && lifetime <= 7*24*time.Hour,
 		"spec.s3Bucket.presignedURLDuration", "is not a time between a minute and a week", "write it as 1h")
@@ -89,10 +58,10 @@ func (c checker) network(network Network) {
 	const at = "spec.network."
 	c.Require(len(network.Subnets) > 0, at+"subnets", "is empty", "list the subnets")
 	if network.VPC.ID == "" {
-		c.newSubnets(network, c.cidr(at+"vpc.cidrBlock"))
+		c.newSubnets(network, c.Range(at+"vpc.cidrBlock"))
 	}
 	for i := range network.NodePortSources {
-		c.cidr(document.Index(at+"nodePortIngressRuleCidrBlocks", i))
+		c.Range(document.Index(at+"nodePortIngressRuleCidrBlocks", i))
 	}
 	for i, ports := range network.CNI.Rules {
 		c.ports(document.Index(at+"cni.cniIngressRules", i), ports)
@@ -105,10 +74,10 @@ func (c checker) newSubnets(network Network, vpc netip.Prefix) {
 	var taken []netip.Prefix
 	for i, subnet := range network.Subnets {
 		at := document.Index("spec.network.subnets", i)
-		c.present(at+".id", at+".availabilityZone")
+		c.Present(at, "id", "availabilityZone")
 		c.Require(!slices.ContainsFunc(network.Subnets[:i], func(other Subnet) bool { return other.ID == subnet.ID }),
 			at+".id", "is also an earlier subnet's", "give each its own")
-		block := c.cidr(at + ".cidrBlock")
+		block := c.Range(at + ".cidrBlock")
 		c.Require(!vpc.IsValid() || vpc.Contains(block.Addr()) && block.Bits() >= vpc.Bits(), at+".cidrBlock", "is outside the VPC's range", "choose a part of "+vpc.String())
 		c.Require(!slices.ContainsFunc(taken, block.Overlaps), at+".cidrBlock", "overlaps an earlier subnet", "choose a free range")
 		taken = append(taken, block)
@@ -137,7 +106,7 @@ func (c checker) rules(list string, rules []IngressRule) {
 		c.ports(at, rule.Ports)
 		c.Require(len(rule.CIDRBlocks)+len(rule.SourceGroupIDs)+len(rule.SourceGroups) > 0, at, "has no source", "add cidrBlocks or sourceSecurityGroupRoles")
 		for j := range rule.CIDRBlocks {
-			c.cidr(document.Index(at+".cidrBlocks", j))
+			c.Range(document.Index(at+".cidrBlocks", j))
 		}
 		for j, group := range rule.SourceGroups {
 			c.Require(slices.Contains(layout.Groups(), group), document.Index(at+".sourceSecurityGroupRoles", j),
@@ -165,8 +134,9 @@ func (c checker) loadBalancer(at string, balancer LoadBalancer, scheme string, n
 	}
 }
 
-func (c checker) machine(machine Machine, cluster *ClusterSpec) {
-	c.present("spec.instanceType", "spec.iamInstanceProfile", "spec.rootVolume.size")
+func takeMachine(r *cloud.Reading, spec MachineSpec, cluster *ClusterSpec) Machine {
+	c, machine := checker{r}, Machine{Name: r.Object.Name, Bootstrap: r.IsBootstrap(), MachineSpec: spec}
+	c.Present("spec", "instanceType", "iamInstanceProfile", "rootVolume.size")
 	c.Require(machine.UncompressedUserData, "spec.uncompressedUserData", "is not true, but Ignition needs that", "make it true")
 	c.OneOf("spec.ignition.version", IgnitionVersion)
 	if machine.Bootstrap {
@@ -179,8 +149,7 @@ func (c checker) machine(machine Machine, cluster *ClusterSpec) {
 	c.OneOf("spec.tenancy", "", "default", "dedicated")
 	c.Require(machine.RootVolume.DeviceName == "", "spec.rootVolume.deviceName", "is decided by the image", "remove it")
 	for i := range machine.NonRootVolumes {
-		at := document.Index("spec.nonRootVolumes", i)
-		c.present(at+".deviceName", at+".size")
+		c.Present(document.Index("spec.nonRootVolumes", i), "deviceName", "size")
 	}
 	key := machine.Subnet.Key()
 	c.Require(key != "", "spec.subnet", "does not name one subnet", "give its id, or one filter "+NameFilter+" with one value")
@@ -189,4 +158,5 @@ func (c checker) machine(machine Machine, cluster *ClusterSpec) {
 		c.Require(listed, "spec.subnet", "is not among the subnets of the "+ClusterKind, "name one of those")
 		c.Require(!listed || subnet.IsPublic || !machine.PublicIP, "spec.publicIP", "needs a public subnet", "make it false, or name one")
 	}
+	return machine
 }

@@ -12,14 +12,6 @@ import (
 	"slipway/internal/platform/cloud"
 )
 
-// Specs is the infrastructure that the documents describe.
-type Specs struct {
-	// Cluster is nil if the user removed it.
-	Cluster *ClusterSpec
-	// Machines are sorted by name.
-	Machines []Machine
-}
-
 // Machine is one that the installer makes itself.
 type Machine struct {
 	Name      string
@@ -28,42 +20,24 @@ type Machine struct {
 }
 
 // Read finds the specs, and all in them that the provisioner would not or could not act on. That they are absent is no finding.
-func Read(documents document.Set) (specs Specs, findings diag.List) {
-	findings = cloud.ReadClusterAPI(documents,
-		ClusterKind, func(spec ClusterSpec, r *cloud.Reading) {
-			specs.Cluster = &spec
-			checker{r}.cluster(spec)
-		},
-		MachineKind, func(spec MachineSpec, bootstrap bool, r *cloud.Reading) {
-			machine := Machine{Name: r.Object.Name, Bootstrap: bootstrap, MachineSpec: spec}
-			specs.Machines = append(specs.Machines, machine)
-			checker{r}.machine(machine, specs.Cluster)
-		})
-	return specs, findings
+func Read(documents document.Set) (cloud.Specs[ClusterSpec, Machine], diag.List) {
+	return cloud.ReadClusterAPI(documents, ClusterKind, checkCluster, MachineKind, takeMachine)
 }
 
 type checker struct{ *cloud.Reading }
 
-func (c checker) present(under string, fields ...string) {
-	for _, field := range fields {
-		c.Require(c.Object.Text(under+"."+field) != "", under+"."+field, "is missing", "set it")
-	}
-}
-
 func (c checker) ranges(list string, blocks []string) []netip.Prefix {
 	c.Require(len(blocks) > 0, list, "is empty", "list a range")
 	prefixes := make([]netip.Prefix, len(blocks))
-	for i, block := range blocks {
-		prefixes[i], _ = netip.ParsePrefix(block)
-		c.Require(prefixes[i].Addr().Is4() && prefixes[i] == prefixes[i].Masked(), document.Index(list, i), "is not an IPv4 range", "write it as 10.0.0.0/16")
+	for i := range blocks {
+		prefixes[i] = c.Range(document.Index(list, i))
 	}
 	return prefixes
 }
 
-func (c checker) cluster(spec ClusterSpec) {
-	c.present("spec", "location", "resourceGroup", "subscriptionID", "networkSpec.privateDNSZoneName")
-	c.Require(spec.ControlPlaneEndpoint.Host == "" && spec.ControlPlaneEndpoint.Port == 0,
-		"spec.controlPlaneEndpoint", "is not acted on, since the cluster's domain gives the API's address", "remove it")
+func checkCluster(r *cloud.Reading, spec ClusterSpec) {
+	c := checker{r}
+	c.Present("spec", "location", "resourceGroup", "subscriptionID", "networkSpec.privateDNSZoneName")
 	network := spec.Network
 	c.Require(network.Subnet(ControlPlane).Role != "", "spec.networkSpec.subnets", "has none with the role "+ControlPlane, "add one")
 	if network.VNet.Exists() {
@@ -75,7 +49,7 @@ func (c checker) cluster(spec ClusterSpec) {
 	c.internalLB(network)
 	if outbound := network.OutboundLB; outbound != nil {
 		const at = "spec.networkSpec.controlPlaneOutboundLB"
-		c.present(at, "name")
+		c.Present(at, "name")
 		c.OneOf(at+".frontendIPsCount", "", "1")
 		idle := outbound.IdleTimeoutInMinutes
 		c.Require(idle == 0 || 4 <= idle && idle <= 30, at+".idleTimeoutInMinutes", "is out of range", "make it from 4 to 30")
@@ -83,7 +57,7 @@ func (c checker) cluster(spec ClusterSpec) {
 }
 
 func (c checker) existingNetwork(network Network) {
-	c.present("spec.networkSpec.vnet", "name", "resourceGroup")
+	c.Present("spec.networkSpec.vnet", "name", "resourceGroup")
 	named := layout.Group{Name: network.VNet.ResourceGroup}.Resource(layout.VirtualNetworks, network.VNet.Name)
 	c.Require(strings.HasSuffix(strings.ToLower(network.VNet.ID), strings.ToLower(named)),
 		"spec.networkSpec.vnet.id", "is not that of the network which name and resourceGroup give", "make the three agree")
@@ -117,7 +91,7 @@ func (c checker) subnets(subnets []Subnet) {
 	rules := map[string][]SecurityRule{}
 	for i, subnet := range subnets {
 		at := document.Index("spec.networkSpec.subnets", i)
-		c.present(at, "name", "securityGroup.name")
+		c.Present(at, "name", "securityGroup.name")
 		c.OneOf(at+".role", ControlPlane, Node)
 		group := subnet.SecurityGroup.Name
 		for j, rule := range subnet.SecurityGroup.Rules {
@@ -129,7 +103,7 @@ func (c checker) subnets(subnets []Subnet) {
 
 // rule checks one beside the earlier rules of its group, which several subnets may list.
 func (c checker) rule(at string, rule SecurityRule, earlier []SecurityRule) {
-	c.present(at, "name", "source", "sourcePorts", "destination", "destinationPorts")
+	c.Present(at, "name", "source", "sourcePorts", "destination", "destinationPorts")
 	c.OneOf(at+".action", "", "Allow", "Deny")
 	c.OneOf(at+".direction", "Inbound", "Outbound")
 	c.OneOf(at+".protocol", "Tcp", "Udp", "Icmp", "*")
@@ -143,7 +117,7 @@ func (c checker) rule(at string, rule SecurityRule, earlier []SecurityRule) {
 
 func (c checker) internalLB(network Network) {
 	const at = "spec.networkSpec.apiServerLB"
-	c.present(at, "name", "frontendIPs[0].name")
+	c.Present(at, "name", "frontendIPs[0].name")
 	c.OneOf(at+".type", "Internal")
 	c.Require(len(network.APIServerLB.FrontendIPs) == 1, at+".frontendIPs", "does not have one item", "list one")
 	const field = at + ".frontendIPs[0].privateIP"
@@ -156,19 +130,20 @@ func (c checker) internalLB(network Network) {
 	c.Require(network.VNet.Exists() || slices.ContainsFunc(network.Subnet(ControlPlane).CIDRBlocks, holds), field, "is outside the masters' subnet", "choose an address in it")
 }
 
-func (c checker) machine(machine Machine, cluster *ClusterSpec) {
+func takeMachine(r *cloud.Reading, spec MachineSpec, cluster *ClusterSpec) Machine {
+	c, machine := checker{r}, Machine{Name: r.Object.Name, Bootstrap: r.IsBootstrap(), MachineSpec: spec}
 	c.Require(len(machine.Name) <= layout.MaxMachineName, "metadata.name", fmt.Sprintf("is longer than the %d characters that Azure allows", layout.MaxMachineName), "shorten it")
-	c.present("spec", "vmSize", "osDisk.diskSizeGB", "osDisk.managedDisk.storageAccountType")
+	c.Present("spec", "vmSize", "osDisk.diskSizeGB", "osDisk.managedDisk.storageAccountType")
 	c.OneOf("spec.osDisk.osType", "Linux")
 	c.OneOf("spec.osDisk.cachingType", "", "None", "ReadOnly", "ReadWrite")
 	for i := range machine.DataDisks {
 		at := document.Index("spec.dataDisks", i)
-		c.present(at, "nameSuffix", "diskSizeGB", "lun")
+		c.Present(at, "nameSuffix", "diskSizeGB", "lun")
 		c.OneOf(at+".cachingType", "", "None", "ReadOnly", "ReadWrite")
 	}
 	c.Require((machine.Image.ID == "") != (machine.Image.Marketplace == nil), "spec.image", "does not name one image", "set either id or marketplace")
 	if machine.Image.Marketplace != nil {
-		c.present("spec.image.marketplace", "publisher", "offer", "sku", "version")
+		c.Present("spec.image.marketplace", "publisher", "offer", "sku", "version")
 	}
 	c.OneOf("spec.identity", "", NoIdentity, UserAssigned)
 	c.Require((machine.Identity == UserAssigned) == (len(machine.UserAssignedIdentities) > 0),
@@ -184,4 +159,5 @@ func (c checker) machine(machine Machine, cluster *ClusterSpec) {
 		c.Require(slices.ContainsFunc(cluster.Network.Subnets, func(subnet Subnet) bool { return subnet.Name == name }),
 			"spec.networkInterfaces[0].subnetName", "is not among the subnets of the "+ClusterKind, "name one of those")
 	}
+	return machine
 }
