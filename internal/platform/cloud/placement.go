@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"fmt"
+	"strings"
 
 	"slipway/internal/installconfig"
 )
@@ -43,6 +44,18 @@ type Host struct {
 
 // BootstrapName is the name of a cluster's bootstrap machine.
 func BootstrapName(infraID string) string { return infraID + "-" + Bootstrap }
+
+// RoleOf goes by a live machine's name. A master that replaced another is called ID-master-xxxxx-N.
+func RoleOf(infraID, name string) string {
+	switch {
+	case name == BootstrapName(infraID):
+		return Bootstrap
+	case strings.HasPrefix(name, infraID+"-"+installconfig.MasterPool):
+		return installconfig.MasterPool
+	default:
+		return installconfig.WorkerPool
+	}
+}
 
 // Hosts lists the bootstrap machine, which shares the first master's zone, and then the masters.
 func (p Placement) Hosts() []Host {

@@ -115,7 +115,8 @@ func (s *Step) failed(ctx context.Context, verb string, err error) error {
 // Run makes all that is missing, each resource as soon as it can be made, and returns what that was.
 func (p *Plan) Run(ctx context.Context, order platform.Order) (platform.Changes, error) {
 	limit := cmp.Or(order.Timeout, createLimit)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the time limit of %s has passed", limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit,
+		fmt.Errorf("the time limit of %s has passed; run the command again to go on from here, with a longer --timeout if need be", limit))
 	defer cancel()
 	p.dryRun = order.DryRun
 	tasks := make([]graph.Task, len(p.Steps))

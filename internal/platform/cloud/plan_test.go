@@ -89,7 +89,7 @@ func TestAWaitThatRunsOutNamesItsResource(t *testing.T) {
 		plan := (&world{parents: [][]int{nil}}).plan(-1)
 		plan.Await(plan.Steps[0], func(context.Context) (bool, error) { return false, nil })
 		_, err := plan.Run(t.Context(), platform.Order{Timeout: time.Minute})
-		if want := "cannot wait for the thing 0: the time limit of 1m0s has passed"; err == nil || err.Error() != want {
+		if want := "cannot wait for the thing 0: the time limit of 1m0s has passed; run the command again to go on from here, with a longer --timeout if need be"; err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	})

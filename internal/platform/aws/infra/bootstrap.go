@@ -70,12 +70,10 @@ func (s *site) bootstrapBucket() surveyor {
 }
 
 func (s *site) bootstrapMachine(ctx context.Context) ([]cloud.Leftover, error) {
-	name := cloud.BootstrapName(string(s.names))
-	instances, err := s.instances(ctx, filter("tag:"+layout.NameTag, name))
+	instances, err := ownNamed(ctx, s.owner, s.instances, cloud.BootstrapName(string(s.names)))
 	if err != nil {
 		return nil, err
 	}
-	instances = where(instances, func(instance item[types.Instance]) bool { return instance.name() == name && s.owns(instance.tags) })
 	return gather(ctx, instances, func(ctx context.Context, instance item[types.Instance]) ([]cloud.Leftover, error) {
 		left, err := surveyAll(ctx, s.addressesOf(instance), s.registrations(instance, s.names.InternalLB()), s.registrations(instance, s.names.ExternalLB()))
 		return append(left, s.terminations([]item[types.Instance]{instance})...), err

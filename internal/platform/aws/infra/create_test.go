@@ -250,22 +250,36 @@ func TestWhatDiedSinceIsMadeAgain(t *testing.T) {
 	f.expect(2, "loadbalancer")
 }
 
-func TestAResumedRunWaitsToHearOfWhatWasJustMade(t *testing.T) {
-	f := smallCluster(t)
-	f.aws.Behave(cloudtest.Behaviour{Lag: time.Second})
-	f.aws.Do("ec2", "CreateVpc", append(ownedAs("vpc", infraID+"-vpc"), "CidrBlock", "10.0.0.0/16")...)
-	f.aws.Do("ec2", "CreateInternetGateway", ownedAs("internet-gateway", infraID+"-igw")...)
-	f.aws.Do("ec2", "AllocateAddress", ownedAs("elastic-ip", infraID+"-eip-us-east-1a")...)
-	f.aws.Faults().Inject(func(call cloudtest.Call) cloudtest.Fault {
-		if call.Name == "ec2:CreateSubnet" {
-			f.aws.Behave(cloudtest.Behaviour{})
-		}
-		return cloudtest.None
-	})
-	f.order.Resumed = true
-	f.create()
-	for _, kind := range []string{"vpc", "internet-gateway", "elastic-ip"} {
-		f.expect(1, kind, "value="+infraID+"-")
+// An earlier run's resources are listed late. A resumed run waits for them, and any other is like one that did not wait long enough.
+func TestWhatIsListedLateIsNotMadeTwice(t *testing.T) {
+	for name, resumed := range map[string]bool{"in time": true, "too late": false} {
+		t.Run(name, func(t *testing.T) {
+			f := smallCluster(t)
+			f.aws.Behave(cloudtest.Behaviour{Lag: time.Second})
+			earlier := map[string]string{
+				"vpc":              f.aws.Do("ec2", "CreateVpc", append(ownedAs("vpc", infraID+"-vpc"), "CidrBlock", "10.0.0.0/16")...),
+				"internet-gateway": f.aws.Do("ec2", "CreateInternetGateway", ownedAs("internet-gateway", infraID+"-igw")...),
+				"elastic-ip":       f.aws.Do("ec2", "AllocateAddress", ownedAs("elastic-ip", infraID+"-eip-us-east-1a")...),
+			}
+			f.aws.Faults().Inject(func(call cloudtest.Call) cloudtest.Fault {
+				if call.Name == "ec2:CreateSubnet" {
+					f.aws.Behave(cloudtest.Behaviour{})
+				}
+				return cloudtest.None
+			})
+			f.order.Resumed = resumed
+			f.create()
+			if resumed && slices.ContainsFunc(f.take(), func(call cloudtest.Call) bool { return call.Name == "ec2:CreateVpc" }) {
+				t.Error("it asked for a second VPC")
+			}
+			for kind := range earlier {
+				f.expect(1, kind, "value="+infraID+"-")
+			}
+			if kept := namedID(f, f.site().vpcs, infraID+"-vpc"); kept != earlier["vpc"] {
+				t.Errorf("the VPC is %s, but the earlier run may have built on %s", kept, earlier["vpc"])
+			}
+			f.expectNothingToDo()
+		})
 	}
 }
 

@@ -189,6 +189,12 @@ func owned[T any](ctx context.Context, o owner, list lister[T]) ([]item[T], erro
 	return where(items, func(i item[T]) bool { return o.owns(i.tags) }), err
 }
 
+// ownNamed lists, by ID, those of the cluster's own that have a name.
+func ownNamed[T any](ctx context.Context, o owner, list lister[T], name string) ([]item[T], error) {
+	items, err := list.any(ctx, filter("tag:"+layout.NameTag, name))
+	return where(items, func(i item[T]) bool { return i.name() == name && o.owns(i.tags) }), err
+}
+
 // byID finds one resource. Unlike a list of IDs, a filter makes it no error that it is unknown.
 func byID[T any](ctx context.Context, list lister[T], field, id string) (item[T], bool, error) {
 	return list.first(ctx, filter(field, id))

@@ -25,8 +25,13 @@ const (
 	askLimit = 4
 )
 
-// ensure puts a resource in the plan, with all that AWS requires of those who find or create one.
+// ensure puts a resource in the plan.
 func ensure[T any](b *builder, resource cloud.Resource[T]) *cloud.Made[T] {
+	return cloud.Add(b.plan, patient(resource))
+}
+
+// patient gives a resource all that AWS requires of those who find or create one.
+func patient[T any](resource cloud.Resource[T]) cloud.Resource[T] {
 	find, create := resource.Find, resource.Create
 	resource.Find = func(ctx context.Context) (T, bool, error) {
 		value, found, err := find(ctx)
@@ -43,22 +48,22 @@ func ensure[T any](b *builder, resource cloud.Resource[T]) *cloud.Made[T] {
 			}
 		}
 	}
-	return cloud.Add(b.plan, resource)
+	return resource
 }
 
-// ensureOnly is for what AWS would make a second of, given the same call. An earlier run
-// may have made it just before it ended, so a resumed one gives AWS time to list that.
-func ensureOnly[T any](b *builder, resource cloud.Resource[T]) *cloud.Made[T] {
-	if find := resource.Find; b.order.Resumed && !b.order.DryRun {
-		resource.Find = func(ctx context.Context) (T, bool, error) {
-			value, err := lookFor(ctx, lookLimit, find)
-			if errors.Is(err, errAbsent) {
-				return value, false, nil
-			}
-			return value, true, err
-		}
+// lingering is the way to find what has no client token. An earlier run may have
+// made it just before it ended, so a resumed one gives AWS time to list that.
+func lingering[T any](b *builder, find func(context.Context) (T, bool, error)) func(context.Context) (T, bool, error) {
+	if !b.order.Resumed || b.order.DryRun {
+		return find
 	}
-	return ensure(b, resource)
+	return func(ctx context.Context) (T, bool, error) {
+		value, err := lookFor(ctx, lookLimit, find)
+		if errors.Is(err, errAbsent) {
+			return value, false, nil
+		}
+		return value, true, err
+	}
 }
 
 var errAbsent = errors.New("it does not exist")

@@ -6,13 +6,11 @@ import (
 	"encoding/base64"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"slipway/internal/installconfig"
 	"slipway/internal/platform"
 	"slipway/internal/platform/aws/account"
 	"slipway/internal/platform/cloud"
@@ -42,7 +40,7 @@ func (Provisioner) Machines(ctx context.Context, cluster platform.Cluster) ([]pl
 
 func (o owner) machineOf(instance item[types.Instance], subnet []string) platform.Machine {
 	machine := platform.Machine{
-		Name: instance.name(), Role: o.roleOf(instance.name()), State: platform.Stopped, ID: instance.id,
+		Name: instance.name(), Role: cloud.RoleOf(string(o.names), instance.name()), State: platform.Stopped, ID: instance.id,
 		Zone: aws.ToString(instance.is.Placement.AvailabilityZone), Type: string(instance.is.InstanceType), Subnet: subnet,
 	}
 	if isUp(instance.is) {
@@ -56,18 +54,6 @@ func (o owner) machineOf(instance item[types.Instance], subnet []string) platfor
 }
 
 func isUp(instance types.Instance) bool { return oneOf(instance.State.Name, "pending", "running") }
-
-// roleOf goes by the name. A master that replaced another is called ID-master-xxxxx-N.
-func (o owner) roleOf(name string) string {
-	switch {
-	case name == cloud.BootstrapName(string(o.names)):
-		return cloud.Bootstrap
-	case strings.HasPrefix(name, string(o.names)+"-"+installconfig.MasterPool+"-"):
-		return installconfig.MasterPool
-	default:
-		return installconfig.WorkerPool
-	}
-}
 
 // Console implements platform.Consoles.
 func (Provisioner) Console(ctx context.Context, cluster platform.Cluster, machine platform.Machine) ([]byte, error) {

@@ -2,7 +2,6 @@ package infra
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -83,15 +82,17 @@ const (
 	controlPlaneRole = "control-plane"
 )
 
-// named finds what an earlier run made under a name, and has fits, if any is given, check it.
-func named[T any](b *builder, list lister[T], name string, fits ...func(item[T]) error) func(context.Context) (string, bool, error) {
+// named finds what an earlier run made under a name, and has fits, if it is not nil, check it.
+func named[T any](b *builder, list lister[T], name string, fits func(item[T]) error) func(context.Context) (string, bool, error) {
 	return func(ctx context.Context) (string, bool, error) {
-		items, err := list.any(ctx, filter("tag:"+layout.NameTag, name))
-		i := slices.IndexFunc(items, func(i item[T]) bool { return i.name() == name && b.owns(i.tags) })
-		if i < 0 || err != nil {
+		items, err := ownNamed(ctx, b.owner, list, name)
+		if len(items) == 0 || err != nil {
 			return "", false, err
 		}
-		return items[i].id, true, errors.Join(mapped(fits, func(check func(item[T]) error) error { return check(items[i]) })...)
+		if fits != nil {
+			err = fits(items[0])
+		}
+		return items[0].id, true, err
 	}
 }
 

@@ -47,12 +47,12 @@ func (b *builder) addImageCopy(source layout.Image) bootImage {
 	name := b.names.Image()
 	tags := merged(b.plainTags(b.names.ImageTag(b.Region)), layout.Tags{"sourceAMI": source.ID, "sourceRegion": source.Region})
 	// A client token that outlived this run would keep answering with a copy that failed and was deregistered.
-	made := ensureOnly(b, cloud.Resource[types.Image]{
+	made := ensure(b, cloud.Resource[types.Image]{
 		Kind: KindImage, Name: name,
-		Find: func(ctx context.Context) (types.Image, bool, error) {
+		Find: lingering(b, func(ctx context.Context) (types.Image, bool, error) {
 			live, found, err := byID(ctx, b.images, "name", name)
 			return live.is, found, err
-		},
+		}),
 		Create: func(ctx context.Context) (types.Image, error) {
 			copied, err := b.EC2.CopyImage(ctx, &ec2.CopyImageInput{
 				Name: &name, SourceImageId: &source.ID, SourceRegion: &source.Region, Encrypted: new(true),

@@ -78,10 +78,10 @@ func (b *builder) addMark(resource *cloud.Step, tags func() layout.Tags, mark fu
 
 func (b *builder) addVPC() handle {
 	name, block := b.names.VPC(), b.spec.Network.VPC.CIDRBlock
-	return ensureOnly(b, cloud.Resource[string]{
-		Kind: KindVPC, Name: name,
-		Find: named(b, b.vpcs, name, func(vpc item[types.Vpc]) error { return agrees("range", aws.ToString(vpc.is.CidrBlock), block) }),
-		Create: func(ctx context.Context) (string, error) {
+	return unique[types.Vpc]{
+		kind: KindVPC, name: name, list: b.vpcs,
+		fits: func(vpc item[types.Vpc]) error { return agrees("range", aws.ToString(vpc.is.CidrBlock), block) },
+		create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{
 				CidrBlock: &block, TagSpecifications: tagged(b.tags(name, commonRole), types.ResourceTypeVpc),
 			}, account.Once)
@@ -90,7 +90,10 @@ func (b *builder) addVPC() handle {
 			}
 			return *made.Vpc.VpcId, nil
 		},
-	})
+		discard: func(ctx context.Context, id string) error {
+			return errOf(b.EC2.DeleteVpc(ctx, &ec2.DeleteVpcInput{VpcId: &id}))
+		},
+	}.add(b)
 }
 
 // addHostnames turns on the second of the two settings that a private zone needs. A new VPC has the first, DNS support.
@@ -107,9 +110,9 @@ func (b *builder) addHostnames(vpc handle) *cloud.Step {
 
 func (b *builder) addInternetGateway() handle {
 	name := b.names.InternetGateway()
-	return ensureOnly(b, cloud.Resource[string]{
-		Kind: KindInternetGateway, Name: name, Find: named(b, b.internetGateways, name),
-		Create: func(ctx context.Context) (string, error) {
+	return unique[types.InternetGateway]{
+		kind: KindInternetGateway, name: name, list: b.internetGateways,
+		create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.CreateInternetGateway(ctx, &ec2.CreateInternetGatewayInput{
 				TagSpecifications: tagged(b.tags(name, commonRole), types.ResourceTypeInternetGateway),
 			}, account.Once)
@@ -118,7 +121,10 @@ func (b *builder) addInternetGateway() handle {
 			}
 			return *made.InternetGateway.InternetGatewayId, nil
 		},
-	})
+		discard: func(ctx context.Context, id string) error {
+			return errOf(b.EC2.DeleteInternetGateway(ctx, &ec2.DeleteInternetGatewayInput{InternetGatewayId: &id}))
+		},
+	}.add(b)
 }
 
 func (b *builder) addAttachment(gateway, vpc handle) *cloud.Step {

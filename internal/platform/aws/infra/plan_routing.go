@@ -47,7 +47,7 @@ func (b *builder) addRouting(n *network, gateway handle) {
 func (b *builder) addRouteTable(name string, vpc handle) handle {
 	var once token
 	return ensure(b, cloud.Resource[string]{
-		Kind: KindRouteTable, Name: name, In: stepsOf(vpc), Find: named(b, b.routeTables, name),
+		Kind: KindRouteTable, Name: name, In: stepsOf(vpc), Find: named(b, b.routeTables, name, nil),
 		Create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.CreateRouteTable(ctx, &ec2.CreateRouteTableInput{
 				VpcId: &vpc.Value, ClientToken: once.of(name, vpc.Value), TagSpecifications: tagged(b.tags(name, commonRole), types.ResourceTypeRouteTable),
@@ -97,9 +97,9 @@ func (b *builder) addAssociation(table, subnet handle) *cloud.Step {
 }
 
 func (b *builder) addAddress(name string) handle {
-	return ensureOnly(b, cloud.Resource[string]{
-		Kind: KindAddress, Name: name, Find: named(b, b.addresses, name),
-		Create: func(ctx context.Context) (string, error) {
+	return unique[types.Address]{
+		kind: KindAddress, name: name, list: b.addresses,
+		create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{
 				Domain: types.DomainTypeVpc, TagSpecifications: tagged(b.tags(name, commonRole), types.ResourceTypeElasticIp),
 			}, account.Once)
@@ -108,7 +108,10 @@ func (b *builder) addAddress(name string) handle {
 			}
 			return *made.AllocationId, nil
 		},
-	})
+		discard: func(ctx context.Context, id string) error {
+			return errOf(b.EC2.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &id}))
+		},
+	}.add(b)
 }
 
 func usableNAT(nat types.NatGateway) bool { return oneOf(nat.State, "pending", "available") }
@@ -118,7 +121,7 @@ func (b *builder) addNATGateway(zone string, n *network) (nat handle, available 
 	var once token
 	nat = ensure(b, cloud.Resource[string]{
 		Kind: KindNATGateway, Name: name, In: stepsOf(n.vpc, address), After: append(stepsOf(subnet), n.connected...),
-		Find: named(b, only(b.natGateways, usableNAT), name),
+		Find: named(b, only(b.natGateways, usableNAT), name, nil),
 		Create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{
 				SubnetId: &subnet.Value, AllocationId: &address.Value, ClientToken: once.of(name, subnet.Value, address.Value),

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"slipway/internal/platform"
 	"slipway/internal/platform/aws/account"
+	"slipway/internal/platform/cloud"
 	"slipway/internal/preflight"
 )
 
@@ -23,13 +23,10 @@ func (Provisioner) Preflight(ctx context.Context, cluster platform.Cluster) []pr
 	if account.Code(err) != "" {
 		return []preflight.Check{preflight.Outcome(preflight.Platform, "credentials", "any install", account.Explain(err))}
 	}
-	var permissions, quotas, dns []preflight.Check
-	var group sync.WaitGroup
-	group.Go(func() { permissions = b.checkPermissions(ctx, caller) })
-	group.Go(func() { quotas = b.checkQuotas(ctx, caller.AccountID) })
-	group.Go(func() { dns = b.checkDNS(ctx) })
-	group.Wait()
-	return slices.Concat(permissions, quotas, dns)
+	return cloud.CheckAll(ctx,
+		func(ctx context.Context) []preflight.Check { return b.checkPermissions(ctx, caller) },
+		func(ctx context.Context) []preflight.Check { return b.checkQuotas(ctx, caller.AccountID) },
+		b.checkDNS)
 }
 
 // softened gives a check that failed a status that lets the install go on.

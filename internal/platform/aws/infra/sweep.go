@@ -2,8 +2,6 @@ package infra
 
 import (
 	"context"
-	"fmt"
-	"log/slog"
 	"sync"
 
 	"slipway/internal/platform"
@@ -79,23 +77,14 @@ func surveyAll(ctx context.Context, surveyors ...surveyor) ([]cloud.Leftover, er
 // sweeper is what one destroy remembers from round to round.
 type sweeper struct {
 	*site
+	cloud.Warnings
 	domain, zoneRole string
 	// hosts are the names of all the load balancers that the cluster was seen to have.
 	hosts map[string]bool
 	// untagged has as keys the shared resources that were released.
 	untagged sync.Map
-	// warned has as keys the warnings that were given.
-	warned sync.Map
 	// These say that a search through the whole account need not be repeated.
 	zonesSearched, iamClear bool
 	// homeSearch is what the region that indexes IAM's tags said.
 	homeSearch *tagSearch
-}
-
-// warn says a thing once, however many rounds find it.
-func (w *sweeper) warn(format string, args ...any) {
-	sentence := fmt.Sprintf(format, args...)
-	if _, said := w.warned.LoadOrStore(sentence, true); !said {
-		slog.Warn(sentence)
-	}
 }

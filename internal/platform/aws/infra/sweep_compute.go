@@ -63,9 +63,9 @@ func expendable[T any](s *survey, kind cloud.Kind, items []item[T]) []item[T] {
 	return where(items, func(one item[T]) bool {
 		switch others := where(clustersIn(one.tags, layout.Owned), func(id string) bool { return id != string(s.names) }); {
 		case one.tags["aws:backup:source-resource"] != "" || one.tags["aws:dlm:lifecycle-policy-id"] != "":
-			s.warn("Keeping the %s %s, which is a backup that AWS manages.", kind, one.label())
+			s.Warn("Keeping the %s %s, which is a backup that AWS manages.", kind, one.label())
 		case len(others) > 0:
-			s.warn("Keeping the %s %s, which is also tagged as owned by %s.", kind, one.label(), strings.Join(others, " and "))
+			s.Warn("Keeping the %s %s, which is also tagged as owned by %s.", kind, one.label(), strings.Join(others, " and "))
 		default:
 			return true
 		}

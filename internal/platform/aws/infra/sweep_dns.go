@@ -99,7 +99,7 @@ func (s *survey) zonesAbove(ctx context.Context) ([]zoneView, error) {
 			err := s.look(ctx, in, &view)
 			// A user who may not read a zone further up cannot have put records in it either.
 			if account.Denied(err) && zone.Name != s.domain {
-				s.warn("Leaving the hosted zone %s alone, since these credentials may not read it.", view.label())
+				s.Warn("Leaving the hosted zone %s alone, since these credentials may not read it.", view.label())
 				return nil, nil
 			}
 			return []zoneView{view}, err

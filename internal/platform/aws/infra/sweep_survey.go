@@ -138,7 +138,7 @@ func (s *survey) warnOfStrangers() {
 			internet-gateway natgateway carrier-gateway egress-only-internet-gateway vpc-peering-connection`))
 	for _, name := range s.search.own {
 		if kind, _, _ := strings.Cut(name.Resource, "/"); !slices.Contains(known, name.Service) && !slices.Contains(known, name.Service+":"+kind) {
-			s.warn("%s is tagged as the cluster's, but is not of a kind that Slipway deletes.", name)
+			s.Warn("%s is tagged as the cluster's, but is not of a kind that Slipway deletes.", name)
 		}
 	}
 }

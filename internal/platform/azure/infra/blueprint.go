@@ -1,7 +1,6 @@
 package infra
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"path"
@@ -61,8 +60,9 @@ func (w workerSet) machine() machinev1beta1.AzureMachineProviderSpec {
 
 func readBlueprint(cluster platform.Cluster) (blueprint, error) {
 	specs, findings := capi.Read(cluster.Documents)
-	if specs.Cluster == nil || !slices.ContainsFunc(specs.Machines, func(machine capi.Machine) bool { return !machine.Bootstrap }) {
-		return blueprint{}, errors.New("cluster-api/ lacks the " + capi.ClusterKind + " or the masters, so there is nothing to make them from; " +
+	isBootstrap := func(machine capi.Machine) bool { return machine.Bootstrap }
+	if specs.Cluster == nil || len(specs.Machines) < 2 || !slices.ContainsFunc(specs.Machines, isBootstrap) {
+		return blueprint{}, errors.New("cluster-api/ lacks the " + capi.ClusterKind + ", the bootstrap machine or the masters, so there is nothing to make them from; " +
 			"remove that directory to have it written again, or make the machines yourself")
 	}
 	var facts layout.Facts
@@ -76,7 +76,7 @@ func readBlueprint(cluster platform.Cluster) (blueprint, error) {
 		publicAPI:   cluster.Config.PublicAPI(), publicIngress: cluster.Config.PublicIngress(),
 	}
 	findings = slices.Concat(findings, b.readWorkers(cluster.Documents), b.readPublicZone(cluster))
-	return b, append(findings, b.check(cluster)...).Err()
+	return b, append(findings, b.checkGallery(cluster.Documents)...).Err()
 }
 
 func (b *blueprint) readWorkers(documents document.Set) (findings diag.List) {
@@ -112,27 +112,13 @@ func (b *blueprint) readPublicZone(cluster platform.Cluster) diag.List {
 	return nil
 }
 
-// check finds where the Cluster API files would put things that operators and destroy look for elsewhere.
-func (b *blueprint) check(cluster platform.Cluster) (findings diag.List) {
-	object, azure := cluster.Documents.OfKind(cloud.InfraGroup, capi.ClusterKind)[0], cluster.Config.Platform.Azure
-	for _, settled := range []struct{ field, want string }{
-		{"spec.location", azure.Region},
-		{"spec.resourceGroup", cmp.Or(azure.ResourceGroupName, b.names.Group)},
-		{"spec.networkSpec.privateDNSZoneName", cluster.Config.Domain()},
-	} {
-		if !strings.EqualFold(object.Text(settled.field), settled.want) {
-			findings = append(findings, object.Error(settled.field, "is not "+settled.want+", which the other manifests expect", "change it in install-config.yaml instead"))
-		}
+func (b *blueprint) checkGallery(documents document.Set) diag.List {
+	if !b.usesGallery() || b.disk != nil {
+		return nil
 	}
-	if b.usesGallery() && b.disk == nil {
-		findings = append(findings, object.Error("", "has machines that boot from the gallery "+b.names.Gallery+", but the cluster has no boot disk to fill it with",
-			"give them the marketplace image that the other machines have"))
-	}
-	return findings
-}
-
-func (b *blueprint) dropBootstrap() {
-	b.hosts = slices.DeleteFunc(b.hosts, func(host capi.Machine) bool { return host.Bootstrap })
+	return diag.List{documents.OfKind(cloud.InfraGroup, capi.ClusterKind)[0].Error("",
+		"has machines that boot from the gallery "+b.names.Gallery+", but the cluster has no boot disk to fill it with",
+		"give them the marketplace image that the other machines have")}
 }
 
 func (b *blueprint) domain() string { return b.Network.PrivateDNSZoneName }

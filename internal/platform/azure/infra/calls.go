@@ -103,7 +103,7 @@ func complete[Response any](ctx context.Context, kind cloud.Kind, begin func() (
 func insist[T any](ctx context.Context, write func() (T, error)) (T, error) {
 	return cloud.Insist(ctx, patience, passes, func() (T, error) {
 		result, err := write()
-		return result, account.Explain(err)
+		return result, advise(account.Explain(err))
 	})
 }
 

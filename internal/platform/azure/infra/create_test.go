@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"slipway/internal/document"
 	"slipway/internal/platform"
 	"slipway/internal/platform/azure/layout"
 	"slipway/internal/platform/cloud"
@@ -99,6 +100,12 @@ func TestEditsTakeEffect(t *testing.T) {
 	f.order.Ignition["master"] = bytes.Repeat([]byte{' '}, 1<<16)
 	f.expectError(provisioner.Admit(t.Context(), f.order), "Azure takes 65535")
 	f.expectInventory(made)
+}
+
+func TestMastersAreNotMadeWithoutABootstrapMachine(t *testing.T) {
+	f := start(t).configure(small, "{}")
+	f.order.Documents = slices.DeleteFunc(f.order.Documents, func(o *document.Object) bool { return o.Name == f.expand("@-bootstrap") })
+	f.expectError(provisioner.Admit(t.Context(), f.order), "lacks the AzureCluster, the bootstrap machine or the masters")
 }
 
 func TestWhatFailedLateIsMended(t *testing.T) {
@@ -222,7 +229,13 @@ func TestMasterThatNeverChecksIn(t *testing.T) {
 	f.expect(map[string]string{firstMaster + "name": ""})
 
 	f.azure.FailLate("PUT .*-master-0$", "OSProvisioningTimedOut", "It did not finish in the allotted time.")
-	f.createFails(`"slipway gather bootstrap" shows why; if Azure then goes on counting it as failed, delete the machine and its disk @-master-0_OSDisk`)
+	const where = " --subscription " + azuretest.Subscription + " --resource-group @-rg --name @-master-0"
+	const deletion = "\n  az vm delete --yes" + where + "\n  az disk delete --yes" + where + "_OSDisk"
+	_, err = provisioner.Create(t.Context(), f.order)
+	f.expectError(err, `"slipway gather bootstrap" shows why`)
+	f.expectError(err, deletion)
+	f.azure.FailLate("PUT .*-master-0$", "InternalExecutionError", "It failed in another way.")
+	f.createFails(deletion)
 	f.azure.Delete(f.id("virtualMachines/@-master-0"))
 	if disk := f.id("disks/@-master-0_OSDisk"); disk != "" {
 		f.azure.Delete(disk)

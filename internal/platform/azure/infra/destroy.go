@@ -24,15 +24,15 @@ func (Provisioner) Destroy(ctx context.Context, removal platform.Removal) (platf
 	if err != nil {
 		return nil, err
 	}
-	d := &demolition{target: t, remover: newRemover(t.azure), warned: map[string]bool{}}
+	d := &demolition{target: t, remover: newRemover(t.azure)}
 	return cloud.Sweep{Survey: d.survey, After: removalOrder()}.Run(ctx, removal)
 }
 
 // demolition finds what a cluster has left, round after round.
 type demolition struct {
 	target
+	cloud.Warnings
 	remover *remover
-	warned  map[string]bool
 
 	// What takes a search of the subscription is learnt in the first round. Once the group is gone, no other takes its place.
 	begun     bool
@@ -109,15 +109,15 @@ func (d *demolition) inGroup(ctx context.Context, h *home) (ours contents, left 
 		}
 	}
 	if h.byTag() && len(ours) > 0 && len(others) > 0 {
-		d.warn("The tags of the resource group " + h.name + " no longer tell what it held before the cluster, so only what bears the cluster's tag is deleted. " +
-			"Look there for disks, addresses and storage accounts that the cluster's operators made.")
+		d.Warn("The tags of the resource group %s no longer tell what it held before the cluster, so only what bears the cluster's tag is deleted. "+
+			"Look there for disks, addresses and storage accounts that the cluster's operators made.", h.name)
 	}
 	for _, r := range ours {
 		if !h.whole() || layout.VirtualMachines.Is(account.Value(r.Type)) {
 			left = append(left, d.remover.leftover(account.Value(r.ID)))
 		}
 		if layout.ManagedImages.Is(account.Value(r.Type)) && strings.EqualFold(account.Value(r.Name), d.names.Image) {
-			d.warn("A cluster of this age may have made Microsoft Entra applications, which are left. Their names begin with " + d.names.InfraID + ".")
+			d.Warn("A cluster of this age may have made Microsoft Entra applications, which are left. Their names begin with %s.", d.names.InfraID)
 		}
 	}
 	return ours, left, nil
@@ -180,11 +180,4 @@ func (d *demolition) marks(tags layout.Tags, onGroup bool) layout.Tags {
 		return cluster != d.names.InfraID && (!onGroup || !indexes)
 	})
 	return marks
-}
-
-func (d *demolition) warn(sentence string) {
-	if !d.warned[sentence] {
-		d.warned[sentence] = true
-		slog.Warn(sentence)
-	}
 }

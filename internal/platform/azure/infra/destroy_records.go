@@ -52,7 +52,7 @@ func (d *demolition) publicRecords(ctx context.Context, h *home, ours contents) 
 			case tags.OwnedBy(d.names.InfraID) || d.records.pointsAtCluster(host, record):
 				left = append(left, d.record(public, record))
 			case !d.records.unexpected && slices.Contains(publicHosts(d.records.domain), host):
-				d.warn("The public DNS record " + host + " is left, since it neither bears the cluster's tag nor points at the cluster.")
+				d.Warn("The public DNS record %s is left, since it neither bears the cluster's tag nor points at the cluster.", host)
 			}
 		}
 	}

@@ -201,10 +201,6 @@ func TestDestroyBootstrapLeavesTheRest(t *testing.T) {
 			t.Errorf("%s could undo what the cloud controller did", call)
 		}
 	}
-	f.order.Bootstrapped = true
-	if again := f.create(); len(again) > 0 {
-		t.Errorf("create brought back:\n%s", again)
-	}
 }
 
 func TestDestroyBootstrapFollowsReferences(t *testing.T) {

@@ -34,6 +34,8 @@ type resource[T any] struct {
 	prepare func(ctx context.Context, body, have *T) error
 	// differs, if set, says how one that exists contradicts the documents.
 	differs func(have T) string
+	// stuck, if set, adds the way out to the error of a write that has left it broken.
+	stuck func(error) error
 }
 
 // envelope is what all resources have in common.
@@ -72,7 +74,7 @@ func ensure[T any](b *builder, r resource[T]) *cloud.Made[T] {
 	}
 	create := func(ctx context.Context) (T, error) {
 		again := false
-		return insist(ctx, func() (T, error) {
+		made, err := insist(ctx, func() (T, error) {
 			if again {
 				if value, found, err := find(ctx); found || err != nil {
 					return value, err
@@ -81,6 +83,12 @@ func ensure[T any](b *builder, r resource[T]) *cloud.Made[T] {
 			again = true
 			return r.write(ctx, seen)
 		})
+		if err != nil && r.stuck != nil {
+			if left, _ := as[envelope](r.get(ctx)); left.broken() { // What cannot be read is not known to be broken.
+				err = r.stuck(err)
+			}
+		}
+		return made, err
 	}
 	seen = &sighting[T]{body: r.want}
 	return add(b, cloud.Resource[T]{Kind: r.kind, Name: r.name, After: r.after, Find: find, Create: create})
@@ -88,11 +96,6 @@ func ensure[T any](b *builder, r resource[T]) *cloud.Made[T] {
 
 // add puts in the plan something that needs the group. In a supplied group, even a first run looks before it writes.
 func add[T any](b *builder, r cloud.Resource[T]) *cloud.Made[T] {
-	create := r.Create
-	r.Create = func(ctx context.Context) (T, error) {
-		made, err := create(ctx)
-		return made, advise(r.Name, err)
-	}
 	if b.supplied {
 		r.After = append(slices.Clip(r.After), b.home)
 	} else {

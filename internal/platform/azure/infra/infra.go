@@ -65,9 +65,6 @@ func (Provisioner) Plan(ctx context.Context, order platform.Order) (*cloud.Plan,
 	if err != nil {
 		return nil, err
 	}
-	if order.Bootstrapped {
-		wanted.dropBootstrap()
-	}
 	azure, err := open(ctx, wanted.AzureEnvironment, wanted.SubscriptionID)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,9 @@
 package infra
 
 import (
+	"maps"
+	"slices"
+
 	"slipway/internal/platform/azure/layout"
 	"slipway/internal/platform/cloud"
 )
@@ -92,10 +95,6 @@ func removalOrder() map[cloud.Kind][]cloud.Kind {
 		kindRouteTable:    {kindNetwork},
 		kindSecurityGroup: {kindNetwork},
 	}
-	var all []cloud.Kind
-	for kind := range after {
-		all = append(all, kind)
-	}
-	after[kindGroup] = all
+	after[kindGroup] = slices.Collect(maps.Keys(after))
 	return after
 }

@@ -40,11 +40,8 @@ func (b *builder) machines(p prerequisites) {
 	if b.zoneless() {
 		set = b.availabilitySet()
 	}
-	var config *ignitionBlob
-	if slices.ContainsFunc(b.hosts, func(host capi.Machine) bool { return host.Bootstrap }) {
-		config = b.ignitionBlob(p.storage)
-		p.boot = append(p.boot, config.Step)
-	}
+	config := b.ignitionBlob(p.storage)
+	p.boot = append(p.boot, config.Step)
 	key := sync.OnceValues(unusableKey)
 	for _, host := range b.hosts {
 		needs := append(slices.Clone(p.boot), b.nic(host, p.nic))
@@ -134,10 +131,14 @@ func (m machine) add(needs []*cloud.Step) {
 	client := account.Client(m.azure, armcompute.NewVirtualMachinesClient)
 	calls := topLevel(m.group.Name, m.Name, client.Get, client.BeginCreateOrUpdate)
 	calls.get = func(ctx context.Context) (model, error) { return getMachine(ctx, m.azure, m.group.Name, m.Name) }
-	made := ensure(m.builder, resource[model]{
+	r := resource[model]{
 		kind: kindMachine, name: m.Name, after: needs, endpoint: calls,
 		want: m.virtualMachine(m.Machine), prepare: m.prepare, differs: m.differs,
-	})
+	}
+	if !m.Bootstrap {
+		r.stuck = m.adviseDeleting
+	}
+	made := ensure(m.builder, r)
 	// Only one that was found can be stopped. Its value is what the look returned.
 	m.plan.Await(made.Step, func(ctx context.Context) (bool, error) {
 		if state, _ := stateOf(&made.Value); state != platform.Stopped {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"sync"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/dns/armdns"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
@@ -14,6 +12,7 @@ import (
 	"slipway/internal/platform"
 	"slipway/internal/platform/azure/account"
 	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
 	"slipway/internal/preflight"
 )
 
@@ -31,14 +30,7 @@ func (Provisioner) Preflight(ctx context.Context, cluster platform.Cluster) []pr
 	if err != nil {
 		return []preflight.Check{preflight.Outcome(preflight.Platform, "credentials", "reaching the subscription", err)}
 	}
-	checkers := []func(context.Context) []preflight.Check{b.checkHome, b.checkPermissions, b.checkQuota, b.checkStorageName, b.checkAddress, b.checkRecords}
-	checks := make([][]preflight.Check, len(checkers))
-	var group sync.WaitGroup
-	for i, checker := range checkers {
-		group.Go(func() { checks[i] = checker(ctx) })
-	}
-	group.Wait()
-	return slices.Concat(checks...)
+	return cloud.CheckAll(ctx, b.checkHome, b.checkPermissions, b.checkQuota, b.checkStorageName, b.checkAddress, b.checkRecords)
 }
 
 // unchecked is for what Azure would not tell. That stops nothing, since the cluster may well do without the answer.

@@ -9,7 +9,6 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
 
-	"slipway/internal/installconfig"
 	"slipway/internal/platform"
 	"slipway/internal/platform/azure/account"
 	"slipway/internal/platform/azure/layout"
@@ -24,13 +23,9 @@ type wiring struct {
 }
 
 func (w wiring) describe(vm *armcompute.VirtualMachine, infraID string) platform.Machine {
-	m := platform.Machine{Name: account.Value(vm.Name), ID: account.Value(vm.ID), Zone: zoneOf(vm), Type: sizeOf(vm), Role: installconfig.WorkerPool}
+	m := platform.Machine{Name: account.Value(vm.Name), ID: account.Value(vm.ID), Zone: zoneOf(vm), Type: sizeOf(vm)}
+	m.Role = cloud.RoleOf(infraID, m.Name)
 	m.State, m.Reason = stateOf(vm)
-	if m.Name == cloud.BootstrapName(infraID) {
-		m.Role = cloud.Bootstrap
-	} else if strings.HasPrefix(m.Name, infraID+"-"+master) {
-		m.Role = master
-	}
 	for i, reference := range account.Value(account.Value(vm.Properties).NetworkProfile).NetworkInterfaces {
 		j := slices.IndexFunc(w.nics, func(nic *armnetwork.Interface) bool { return sameID(nic.ID, reference.ID) })
 		if j < 0 || i > 0 && !account.Value(account.Value(reference.Properties).Primary) {
