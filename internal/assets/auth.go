@@ -11,6 +11,7 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"slipway/internal/diag"
+	"slipway/internal/document"
 	"slipway/internal/pki"
 	"slipway/internal/platform"
 	"slipway/internal/workdir"
@@ -42,21 +43,32 @@ func (in Input) kubeadmin(context.Context) (login, error) {
 	l := login{Kubeadmin: in.Stored.Secrets.Kubeadmin}
 	l.Generated = cmp.Or(l.Generated, newPassword())
 	file, err := in.mergeForIgnition(workdir.File{Path: KubeadminPasswordPath, Data: []byte(l.Generated), Secret: true, KeepEdits: true})
-	password := strings.TrimRight(string(file.Data), "\r\n")
+	password := strings.TrimRight(string(document.Portable(file.Data)), "\r\n")
 	switch {
-	case err != nil, password == l.Effective:
+	case err != nil:
 		return l, err
 	case len(password) < minPassword || len(password) > maxPassword:
 		return l, diag.List{{
 			Position: diag.Position{File: KubeadminPasswordPath}, Severity: diag.Error,
 			Problem: fmt.Sprintf("is not between %d and %d bytes long", minPassword, maxPassword), Fix: "correct it, or delete it to have the last one again",
 		}}
+	case password == l.Effective:
+		return l, nil
 	case l.Effective != "":
 		l.changes = []string{"The kubeadmin Secret now follows " + KubeadminPasswordPath + ", which has changed."}
 	}
 	l.Effective = password
-	l.Hash, err = bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
+	l.Hash, err = bcrypt.GenerateFromPassword([]byte(password), l.cost())
 	return l, err
+}
+
+// cost is the work factor of the hash, of which OpenShift accepts any. It slows the guessing of a
+// password that a person chose. A generated one has 116 random bits, and cannot be guessed at any speed.
+func (k Kubeadmin) cost() int {
+	if k.Effective == k.Generated {
+		return bcrypt.MinCost
+	}
+	return bcrypt.DefaultCost
 }
 
 // newPassword returns four groups of five letters and digits.

@@ -233,19 +233,27 @@ func TestEditedPointerReachesLaterMachines(t *testing.T) {
 
 func TestKubeadminSecretFollowsThePasswordFile(t *testing.T) {
 	s := newSite(t, oneWorker)
-	expectLogin := func() {
+	expectLogin := func(password string, cost int) {
 		t.Helper()
-		s.create(assets.Ignition)
-		password := strings.TrimSpace(s.read(assets.KubeadminPasswordPath))
-		hash := s.secretValue(s.shipped()["openshift/99_kubeadmin-password-secret.yaml"], "kubeadmin")
-		s.check(bcrypt.CompareHashAndPassword([]byte(hash), []byte(password)))
+		hash := []byte(s.secretValue(s.shipped()["openshift/99_kubeadmin-password-secret.yaml"], "kubeadmin"))
+		s.check(bcrypt.CompareHashAndPassword(hash, []byte(password)))
+		if got := mustHave(bcrypt.Cost(hash)); got != cost {
+			t.Errorf("the hash has the cost %d, want %d", got, cost)
+		}
 		s.lacks(s.log.String(), password)
 	}
-	expectLogin()
-	s.write(assets.KubeadminPasswordPath, "short")
+	s.write(assets.KubeadminPasswordPath, "\uFEFF\n")
 	s.refused(assets.KubeadminPasswordPath, "between 23 and 72")
-	s.write(assets.KubeadminPasswordPath, "a password of my own choosing\r\n")
-	expectLogin()
+	s.remove(assets.KubeadminPasswordPath)
+	s.create(assets.Ignition)
+	expectLogin(s.read(assets.KubeadminPasswordPath), bcrypt.MinCost)
+
+	const own = "a password of my own choosing"
+	s.write(assets.KubeadminPasswordPath, own[:22])
+	s.refused(assets.KubeadminPasswordPath, "between 23 and 72")
+	s.write(assets.KubeadminPasswordPath, "\uFEFF"+own+"\r\n")
+	s.create(assets.Ignition)
+	expectLogin(own, bcrypt.DefaultCost)
 }
 
 func TestBootstrapDataFollowsTheEffectiveManifests(t *testing.T) {
