@@ -4,13 +4,14 @@ package manifests
 
 import (
 	"bytes"
+	"cmp"
 	"reflect"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
 
 	"slipway/internal/document"
 )
@@ -37,8 +38,10 @@ var (
 
 // YAML renders the object as a person would write it: what it is first, and no empty fields.
 func (m Manifest) YAML() ([]byte, error) {
-	body, err := runtime.DefaultUnstructuredConverter.ToUnstructured(m.Object)
-	if err != nil {
+	// Kubernetes' converter gives the same, but its first look at OpenShift's types takes twice as long.
+	var body map[string]any
+	data, err := json.Marshal(m.Object)
+	if err := cmp.Or(err, json.Unmarshal(data, &body)); err != nil {
 		return nil, err
 	}
 	prune("", body)
