@@ -26,9 +26,12 @@ func (b bench) printFloor() error {
 		return err
 	}
 	specs := slices.Concat(pki.Shared(pki.RSA, manifests.InternalAPIHost(config)), none.Platform{}.Keys(config))
+	for i := range specs {
+		specs[i].Lifetime = 0 // This asks for no certificate.
+	}
 	keysAlone := func() (sample, error) {
 		start, used := time.Now(), ownCPU()
-		_, err := pki.Set{}.WithKeys(context.Background(), specs)
+		_, err := pki.Set{}.Ensure(context.Background(), specs, start)
 		return sample{wall: time.Since(start), cpu: ownCPU() - used}, err
 	}
 	results, err := alternate([]trial{b.trial(firstIgnition, b.slipway, "slipway"), keysAlone}, floorBudgets*b.budget)

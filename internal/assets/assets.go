@@ -117,8 +117,8 @@ func newSteps(in Input) steps {
 	s.manifests = graph.From3("manifests", shared, s.kubeadmin, s.pointers, in.manifests)
 	s.checked = graph.From2("checks", shared, s.manifests, in.check)
 
-	keys := graph.From("platform keys", config, in.platformKeys)
-	s.certified = graph.From2("platform certificates", s.checked, keys, in.platformCertificates)
+	early := graph.From("early certificates", config, in.earlyCertificates)
+	s.certified = graph.From2("platform certificates", s.checked, early, in.platformCertificates)
 	s.share = graph.From("platform bootstrap", s.certified, in.platformBootstrap)
 	s.bootstrapIgn = graph.From2(IgnitionPath(Bootstrap), s.share, s.manifests, in.bootstrapIgnition)
 	s.kubeconfig = graph.From(KubeconfigPath, s.share, in.kubeconfig)

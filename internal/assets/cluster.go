@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -54,22 +55,27 @@ func (in Input) sharedCertificates(ctx context.Context, cluster platform.Cluster
 	return cluster, err
 }
 
-func (in Input) platformKeys(ctx context.Context, cluster platform.Cluster) (pki.Set, error) {
+// earlyCertificates makes the pairs that the install-config foretells and the cluster lacks,
+// apart from those whose signers are not among them.
+func (in Input) earlyCertificates(ctx context.Context, cluster platform.Cluster) (pki.Set, error) {
 	var specs []pki.Spec
 	if slow, ok := in.Platform.(platform.SlowKeys); ok {
-		specs = slow.Keys(cluster.Config)
+		specs = slices.DeleteFunc(slow.Keys(cluster.Config), func(spec pki.Spec) bool {
+			return cluster.PKI[spec.Name].Key != nil || cluster.PKI[spec.Signer].Key != nil || spec.Signer == pki.RootCA
+		})
 	}
-	return cluster.PKI.WithKeys(ctx, specs)
+	return pki.Set{}.Ensure(ctx, specs, in.Now)
 }
 
-func (in Input) platformCertificates(ctx context.Context, checked checkedCluster, keys pki.Set) (platform.Cluster, error) {
+// platformCertificates makes the rest, and re-issues any that the effective documents contradict.
+func (in Input) platformCertificates(ctx context.Context, checked checkedCluster, early pki.Set) (platform.Cluster, error) {
 	cluster := checked.Cluster
-	maps.Copy(keys, cluster.PKI)
+	maps.Copy(early, cluster.PKI)
 	specs, err := in.Platform.Certificates(cluster)
 	if err != nil {
 		return cluster, err
 	}
-	cluster.PKI, err = keys.Ensure(ctx, specs, in.Now)
+	cluster.PKI, err = early.Ensure(ctx, specs, in.Now)
 	return cluster, err
 }
 

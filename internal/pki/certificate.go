@@ -2,7 +2,6 @@ package pki
 
 import (
 	"bytes"
-	"crypto/rand"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"net"
@@ -62,18 +61,4 @@ func (s Spec) satisfiedBy(pair Pair, signer *x509.Certificate) bool {
 // sameNames ignores order, which DER does not keep within a subject.
 func sameNames(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
-}
-
-// sign makes a certificate for the subject's key.
-func sign(template, parent *x509.Certificate, subject, signer Pair) ([]byte, error) {
-	subjectKey, err := subject.PrivateKey()
-	if err != nil {
-		return nil, err
-	}
-	signerKey, err := signer.PrivateKey()
-	if err != nil {
-		return nil, err
-	}
-	der, err := x509.CreateCertificate(rand.Reader, template, parent, subjectKey.Public(), signerKey)
-	return encode("CERTIFICATE", der), err
 }

@@ -2,9 +2,11 @@ package pki
 
 import (
 	"bytes"
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -154,5 +156,20 @@ func TestClientGoReadsKubeconfig(t *testing.T) {
 	want := []string{"https://127.0.0.1:6443", "api", string(set["ca"].Cert), string(set["client"].Cert), string(set["client"].Key)}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestEnsureStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := (Set{}).Ensure(ctx, specs(), start); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDamagedKeyIsNotReplaced(t *testing.T) {
+	_, err := Set{"brief-ca": {Key: []byte("torn")}}.Ensure(t.Context(), specs()[2:], start)
+	if err == nil || !strings.Contains(err.Error(), "brief-ca: a stored key is missing or damaged; restore") {
+		t.Errorf("got %v", err)
 	}
 }

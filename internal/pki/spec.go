@@ -42,12 +42,3 @@ type Spec struct {
 func Authority(name string, key KeyType, lifetime time.Duration) Spec {
 	return Spec{Name: name, Key: key, Lifetime: lifetime, CommonName: name, Unit: "openshift"}
 }
-
-// Pair is a private key and its certificate, both in PEM.
-type Pair struct {
-	Key  []byte `json:"key"`
-	Cert []byte `json:"cert,omitempty"`
-}
-
-// Set holds pairs by the names of their specs.
-type Set map[string]Pair

@@ -68,7 +68,7 @@ type Platform interface {
 
 // SlowKeys is a Platform whose keys take so long to make that they are begun while the manifests are.
 type SlowKeys interface {
-	// Keys foretells what Certificates will list. Only the names and key types count.
+	// Keys foretells what Certificates will list. The names and key types must be right; a certificate can be issued again.
 	Keys(config *installconfig.Config) []pki.Spec
 }
 

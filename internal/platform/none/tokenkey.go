@@ -1,12 +1,12 @@
 package none
 
 import (
+	"cmp"
 	"crypto/rsa"
-	"crypto/x509"
-	"encoding/pem"
 	"strings"
 
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
+	"k8s.io/client-go/util/keyutil"
 
 	"slipway/internal/bootstrap"
 	"slipway/internal/diag"
@@ -29,8 +29,8 @@ func tokenKeyFiles(text []byte) ([]ignition.File, error) {
 			Problem: "is not an RSA private key in PEM without a passphrase", Fix: "copy it again from ccoctl's output, or delete it",
 		}}
 	}
-	private := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
-	public, err := pair.PublicPEM()
+	private, privateErr := keyutil.MarshalPrivateKeyToPEM(key)
+	public, publicErr := pair.PublicPEM()
 	stem := bootstrap.AssetDir + strings.TrimSuffix(platform.TokenKeyPath, ".key")
-	return []ignition.File{bootstrap.File(stem+".key", 0o600, private), bootstrap.File(stem+".pub", 0o600, public)}, err
+	return []ignition.File{bootstrap.File(stem+".key", 0o600, private), bootstrap.File(stem+".pub", 0o600, public)}, cmp.Or(privateErr, publicErr)
 }

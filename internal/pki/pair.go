@@ -15,22 +15,20 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-// newKey returns a private key in PEM: PKCS #1 or SEC 1, the forms that OpenShift's programs are known to read.
-func newKey(keyType KeyType) ([]byte, error) {
+// Pair is a private key and its certificate, both in PEM.
+type Pair struct {
+	Key  []byte `json:"key"`
+	Cert []byte `json:"cert,omitempty"`
+}
+
+const damaged = "is missing or damaged; restore the install directory from a backup, or start again in a new one"
+
+func newKey(keyType KeyType) (crypto.Signer, error) {
 	switch keyType {
 	case RSA:
-		key, err := rsa.GenerateKey(rand.Reader, 2048)
-		if err != nil {
-			return nil, err
-		}
-		return encode("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(key)), nil
+		return rsa.GenerateKey(rand.Reader, 2048)
 	case ECDSA:
-		key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-		if err != nil {
-			return nil, err
-		}
-		der, err := x509.MarshalECPrivateKey(key)
-		return encode("EC PRIVATE KEY", der), err
+		return ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	default:
 		return nil, fmt.Errorf("there is no key type %q", keyType)
 	}
@@ -45,7 +43,7 @@ func (p Pair) PrivateKey() (crypto.Signer, error) {
 	parsed, _ := ssh.ParseRawPrivateKey(p.Key)
 	key, ok := parsed.(crypto.Signer)
 	if !ok {
-		return nil, errors.New("a private key is missing or damaged")
+		return nil, errors.New("a stored key " + damaged)
 	}
 	return key, nil
 }
@@ -54,7 +52,7 @@ func (p Pair) PrivateKey() (crypto.Signer, error) {
 func (p Pair) Certificate() (*x509.Certificate, error) {
 	block, _ := pem.Decode(p.Cert)
 	if block == nil {
-		return nil, errors.New("a certificate is missing or damaged")
+		return nil, errors.New("a stored certificate " + damaged)
 	}
 	return x509.ParseCertificate(block.Bytes)
 }
@@ -71,9 +69,13 @@ func (p Pair) PublicPEM() ([]byte, error) {
 
 // SSHAuthorizedKey returns the public half of the key as a line of authorized_keys, without the newline.
 func (p Pair) SSHAuthorizedKey() (string, error) {
-	signer, err := ssh.ParsePrivateKey(p.Key)
+	key, err := p.PrivateKey()
 	if err != nil {
 		return "", err
 	}
-	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(signer.PublicKey()))), nil
+	public, err := ssh.NewPublicKey(key.Public())
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(public))), nil
 }
