@@ -151,15 +151,9 @@ func (c *creation) destroyBootstrap(ctx context.Context) error {
 }
 
 func (c *creation) awaitInstall(ctx context.Context) error {
-	ctx, cancel := within(ctx, c.opts.Timeout)
-	defer cancel()
-	if err := installComplete.await(ctx, &c.dir.Snapshot, c.opts.Timeout); err != nil {
+	lockedAlready := func(change func(*Dir) error) error { return change(c.dir) }
+	if err := awaitInstall(ctx, &c.dir.Snapshot, c.opts.Timeout, lockedAlready); err != nil {
 		return err
-	}
-	if runsOpenShift(c.dir.State) {
-		if err := finishOpenShift(ctx, &c.dir.Snapshot, func(change func(*Dir) error) error { return change(c.dir) }); err != nil {
-			return err
-		}
 	}
 	return advance(c.dir, func(p *Progress) { p.InstallComplete = true })
 }

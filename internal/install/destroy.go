@@ -67,7 +67,7 @@ func DestroyCluster(ctx context.Context, opts DestroyOptions) (changes platform.
 		return nil, err
 	}
 	if opts.Platform != "" {
-		cluster, err := opts.locate(ctx)
+		cluster, err := opts.locateLost(ctx)
 		if err != nil {
 			return nil, err
 		}

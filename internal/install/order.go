@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"slipway/internal/assets"
+	"slipway/internal/manifests"
 	"slipway/internal/platform"
 	"slipway/internal/workdir"
 )
@@ -58,7 +59,7 @@ func admit(ctx context.Context, dir *workdir.Snapshot[State], opts ClusterOption
 	if o.provisioner, err = provisionerOf(made.Cluster.Config.Platform.Name()); err != nil || o.handedOver() {
 		return o, err
 	}
-	if err := CheckCanFinish(made.Cluster); err != nil {
+	if err := manifests.CheckCanFinish(made.Cluster.Config, made.Cluster.Documents); err != nil {
 		return o, err
 	}
 	if o.account, err = checkAccount(ctx, o.provisioner, made.Cluster, progress); err != nil {
