@@ -153,7 +153,7 @@ func TestMovedIgnitionIsWrittenAgain(t *testing.T) {
 
 func TestManifestsAloneNeedOnlyTheSharedKeys(t *testing.T) {
 	s := newSite(t, oneWorker)
-	s.create(assets.Manifests)
+	s.check(s.try(assets.Manifests, merge.Refuse))
 	if pairs := s.state().Secrets.PKI; len(pairs) != 2 || s.exists("master.ign") || s.exists("auth") {
 		t.Errorf("made %d pairs, or wrote more than manifests", len(pairs))
 	}

@@ -184,20 +184,9 @@ func (m *model) expect(files map[string]string) {
 	m.contains(files[manifests.ProxyPath], services)
 }
 
-// memoryDir returns a temporary directory, in memory where there is such a place: syncing thousands of commits to a disk is slow.
-func memoryDir(t *testing.T) string {
-	t.Helper()
-	dir, err := os.MkdirTemp("/dev/shm", "slipway-test-") //nolint:usetesting // t.TempDir cannot choose the place.
-	if err != nil {
-		return t.TempDir()
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
-}
-
 // TestNoEditIsLost runs random sequences of edit, delete, add, config change and create.
 func TestNoEditIsLost(t *testing.T) {
-	// Every sequence starts from a copy of one directory, to spare making keys each time.
+	// Every sequence starts from a copy of one of these.
 	withManifests, withIgnition := newSite(t, firstChoices.yaml()), newSite(t, firstChoices.yaml())
 	withManifests.create(assets.Manifests)
 	withIgnition.create(assets.Ignition)

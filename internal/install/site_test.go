@@ -52,7 +52,7 @@ type site struct {
 
 func newSite(t *testing.T, config string) *site {
 	t.Helper()
-	s := &site{t: t, Options: Options{Dir: t.TempDir(), Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}, log: &bytes.Buffer{}}
+	s := &site{t: t, Options: Options{Dir: memoryDir(t), Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}, log: &bytes.Buffer{}}
 	previous := slog.Default()
 	slog.SetDefault(slog.New(slog.NewTextHandler(s.log, nil)))
 	t.Cleanup(func() { slog.SetDefault(previous) })
@@ -77,8 +77,12 @@ func (s *site) try(target assets.Target, onConflict merge.Resolution) error {
 	return commands[target](context.Background(), opts)
 }
 
+// create expects success. Unlike try, it makes no new secrets for a directory's first cluster.
 func (s *site) create(target assets.Target) {
 	s.t.Helper()
+	if !s.exists(".slipway/state.json") {
+		s.borrowSecrets()
+	}
 	s.check(s.try(target, merge.Refuse))
 }
 
