@@ -1,9 +1,11 @@
 package cloud_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -67,6 +69,17 @@ func TestAWSRefusesCredentialsForAnotherAccount(t *testing.T) {
 	}
 	u.run("destroy cluster")
 	u.expectInventory("after destroy", empty)
+}
+
+// One client that reaches an interface or a type argument adds 40 MB to the command, which this program holds too.
+func TestAWSCallsThatAreNeverMadeAreNotLinked(t *testing.T) {
+	t.Parallel()
+	program := must(os.ReadFile(must(os.Executable())))
+	for call, want := range map[string]bool{"CreateVpc": true, "AcceptAddressTransfer": false} {
+		if linked := bytes.Contains(program, []byte("ec2.(*Client)."+call)); linked != want {
+			t.Errorf("%s is linked: %t; see the comment of the package aws/account", call, linked)
+		}
+	}
 }
 
 func BenchmarkAWSDelays(b *testing.B) {

@@ -29,7 +29,7 @@ func (Provisioner) Plan(ctx context.Context, order platform.Order) (*cloud.Plan,
 }
 
 // Admit implements platform.Provisioner. A dry run finds what is named but absent, and what exists but contradicts the documents.
-func (p Provisioner) Admit(ctx context.Context, order platform.Order) error {
+func (Provisioner) Admit(ctx context.Context, order platform.Order) error {
 	b, err := newBuilder(ctx, order)
 	if err != nil {
 		return err
@@ -40,8 +40,8 @@ func (p Provisioner) Admit(ctx context.Context, order platform.Order) error {
 		}
 	}
 	if !order.DryRun {
-		order.DryRun = true
-		_, err = p.Create(ctx, order)
+		b.order.DryRun = true
+		_, err = b.build().Run(ctx, b.order)
 	}
 	return err
 }

@@ -78,7 +78,7 @@ func (b *builder) addMark(resource *cloud.Step, tags func() layout.Tags, mark fu
 
 func (b *builder) addVPC() handle {
 	name, block := b.names.VPC(), b.spec.Network.VPC.CIDRBlock
-	return unique[types.Vpc]{
+	return ensureOnly(b, unique[types.Vpc]{
 		kind: KindVPC, name: name, list: b.vpcs,
 		fits: func(vpc item[types.Vpc]) error { return agrees("range", aws.ToString(vpc.is.CidrBlock), block) },
 		create: func(ctx context.Context) (string, error) {
@@ -93,7 +93,7 @@ func (b *builder) addVPC() handle {
 		discard: func(ctx context.Context, id string) error {
 			return errOf(b.EC2.DeleteVpc(ctx, &ec2.DeleteVpcInput{VpcId: &id}))
 		},
-	}.add(b)
+	})
 }
 
 // addHostnames turns on the second of the two settings that a private zone needs. A new VPC has the first, DNS support.
@@ -110,7 +110,7 @@ func (b *builder) addHostnames(vpc handle) *cloud.Step {
 
 func (b *builder) addInternetGateway() handle {
 	name := b.names.InternetGateway()
-	return unique[types.InternetGateway]{
+	return ensureOnly(b, unique[types.InternetGateway]{
 		kind: KindInternetGateway, name: name, list: b.internetGateways,
 		create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.CreateInternetGateway(ctx, &ec2.CreateInternetGatewayInput{
@@ -124,7 +124,7 @@ func (b *builder) addInternetGateway() handle {
 		discard: func(ctx context.Context, id string) error {
 			return errOf(b.EC2.DeleteInternetGateway(ctx, &ec2.DeleteInternetGatewayInput{InternetGatewayId: &id}))
 		},
-	}.add(b)
+	})
 }
 
 func (b *builder) addAttachment(gateway, vpc handle) *cloud.Step {

@@ -97,7 +97,7 @@ func (b *builder) addAssociation(table, subnet handle) *cloud.Step {
 }
 
 func (b *builder) addAddress(name string) handle {
-	return unique[types.Address]{
+	return ensureOnly(b, unique[types.Address]{
 		kind: KindAddress, name: name, list: b.addresses,
 		create: func(ctx context.Context) (string, error) {
 			made, err := b.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{
@@ -111,7 +111,7 @@ func (b *builder) addAddress(name string) handle {
 		discard: func(ctx context.Context, id string) error {
 			return errOf(b.EC2.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &id}))
 		},
-	}.add(b)
+	})
 }
 
 func usableNAT(nat types.NatGateway) bool { return oneOf(nat.State, "pending", "available") }

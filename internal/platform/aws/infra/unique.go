@@ -21,13 +21,14 @@ type unique[T any] struct {
 	discard func(ctx context.Context, id string) error
 }
 
-func (u unique[T]) add(b *builder) handle {
+// ensureOnly puts one in the plan. As a method, it would have the linker keep all of the SDK: see the package account.
+func ensureOnly[T any](b *builder, u unique[T]) handle {
 	resource := patient(cloud.Resource[string]{Kind: u.kind, Name: u.name, Find: lingering(b, named(b, u.list, u.name, u.fits)), Create: u.create})
 	create := resource.Create
 	resource.Create = func(ctx context.Context) (string, error) {
 		id, err := create(ctx)
 		if err == nil {
-			id, err = u.yieldToEarlier(ctx, b, id)
+			id, err = u.yieldToEarlier(ctx, b.owner, id)
 		}
 		return id, account.Explain(err)
 	}
@@ -36,9 +37,9 @@ func (u unique[T]) add(b *builder) handle {
 
 // yieldToEarlier returns the ID to build on. However far AWS's lists lag, one that has the
 // new resource should have any older one too. That may be in use, and the new one cannot be yet.
-func (u unique[T]) yieldToEarlier(ctx context.Context, b *builder, made string) (string, error) {
+func (u unique[T]) yieldToEarlier(ctx context.Context, o owner, made string) (string, error) {
 	listed, err := lookFor(ctx, settleLimit, func(ctx context.Context) ([]string, bool, error) {
-		items, err := ownNamed(ctx, b.owner, u.list, u.name)
+		items, err := ownNamed(ctx, o, u.list, u.name)
 		ids := mapped(items, idOf)
 		return ids, slices.Contains(ids, made), err
 	})
