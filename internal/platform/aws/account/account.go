@@ -10,11 +10,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -31,9 +29,6 @@ import (
 
 	"slipway/internal/platform/aws/layout"
 )
-
-// attemptLimit ends a request that hangs, so that it is tried again.
-const attemptLimit = 2 * time.Minute
 
 // Account is an account, as seen from one region.
 type Account struct {
@@ -62,11 +57,11 @@ type Account struct {
 func Open(ctx context.Context, region string, endpoints []layout.Endpoint) (*Account, error) {
 	settings, err := config.LoadDefaultConfig(ctx,
 		config.WithRegion(region), config.WithDefaultRegion(layout.PartitionOf("").Home),
-		config.WithRetryer(patient), config.WithLogger(logging.Nop{}),
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(attemptLimit)))
+		config.WithRetryer(patient), config.WithLogger(logging.Nop{}), config.WithHTTPClient(newHTTPClient()))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the AWS configuration: %w", Explain(err))
 	}
+	shareConnections(&settings)
 	credentials, err := settings.Credentials.Retrieve(ctx)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), noCredentials(err))

@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -104,5 +106,35 @@ func TestAnAddressIsSignedWithCredentialsThatOutlastABoot(t *testing.T) {
 		if address, err := account.SignedAddress(t.Context(), "bucket", "key", time.Hour); err != nil || !strings.Contains(address, "Credential="+want) {
 			t.Errorf("with %s left, got %s, %v; want it signed by %s", lasts, address, err, want)
 		}
+	}
+}
+
+func TestServicesAndRoundsOfCallsShareConnections(t *testing.T) {
+	const atOnce = 40
+	var arrived sync.WaitGroup
+	var clients sync.Map
+	var connections atomic.Int64
+	account := served(t, func(w http.ResponseWriter, r *http.Request) {
+		if _, known := clients.LoadOrStore(r.RemoteAddr, true); !known {
+			connections.Add(1)
+		}
+		arrived.Done()
+		arrived.Wait()
+		refuse(w, http.StatusForbidden, "AccessDenied", "no")
+	})
+	for _, call := range []func(){
+		func() { _, _ = account.EC2.DescribeVpcs(t.Context(), &ec2.DescribeVpcsInput{}) },
+		func() { _, _ = account.IAM.ListRoles(t.Context(), &iam.ListRolesInput{}) },
+	} {
+		var round sync.WaitGroup
+		arrived.Add(atOnce)
+		for range atOnce {
+			round.Go(call)
+		}
+		round.Wait()
+	}
+	// A connection may still be on its way back to the pool when the second round begins.
+	if got := connections.Load(); got < atOnce || got > atOnce*3/2 {
+		t.Errorf("two rounds of %d calls took %d connections", atOnce, got)
 	}
 }

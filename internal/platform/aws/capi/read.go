@@ -90,7 +90,7 @@ func (c checker) named(field, name string) {
 }
 
 func (c checker) ports(at string, ports Ports) {
-	c.Require(regexp.MustCompile(`^[\w .:/()#,@[\]+=&;{}!$*-]{0,255}$`).MatchString(ports.Description),
+	c.Require(len(ports.Description) <= 255 && regexp.MustCompile(`^[\w .:/()#,@[\]+=&;{}!$*-]*$`).MatchString(ports.Description),
 		at+".description", "is not one that EC2 takes", "use up to 255 letters, digits, spaces and ._-:/()#,@[]+=&;{}!$*")
 	if _, err := strconv.ParseUint(ports.Protocol, 10, 8); err != nil {
 		c.OneOf(at+".protocol", "tcp", "udp", "icmp", "-1")
