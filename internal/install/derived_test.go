@@ -68,7 +68,10 @@ func TestTopologyCountsTheNodesThatRunWorkloads(t *testing.T) {
 	}
 }
 
-func (s *site) canFinish() error { return CheckCanFinish(s.rebuild(assets.Manifests).Cluster) }
+func (s *site) canFinish() error {
+	cluster := s.rebuild(assets.Manifests).Cluster
+	return manifests.CheckCanFinish(cluster.Config, cluster.Documents)
+}
 
 func TestUndoingTheSchedulerEditUndoesTheTopology(t *testing.T) {
 	s := newSite(t, oneWorker)

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/crypto/ssh"
 
 	"slipway/internal/assets"
@@ -51,37 +50,10 @@ func Gather(ctx context.Context, opts GatherOptions) (gather.Result, error) {
 	if info, _ := os.Stat(opts.Dir); info == nil || !info.IsDir() {
 		return gather.Result{}, err
 	}
-	// The machines may not last until the state is repaired, and the other files hold its secrets too.
-	slog.Warn(fmt.Sprintf("Cannot read the state: %s.\nGathering without it, and so without the generated SSH key.", err))
+	// The machines may not last until the state is repaired.
+	slog.Warn(fmt.Sprintf("Cannot read the state: %s.\nGathering without it: the generated SSH key is not tried, "+
+		"and secrets are known only from the directory's other files.", err))
 	return gatherIn(ctx, State{}, opts, nil)
-}
-
-// explainBootstrap gathers and analyses after a wait that has failed. It only adds to that failure, so it returns none.
-func explainBootstrap(ctx context.Context, dir *workdir.Snapshot[State], failure error) {
-	if !bootstrapFailed(ctx, failure) {
-		return
-	}
-	slog.Info("Bootstrap has failed. Gathering the machines' logs, to find out why.")
-	if _, err := gatherIn(ctx, dir.State, GatherOptions{Dir: dir.Path()}, failure); err != nil && ctx.Err() == nil {
-		slog.Warn(fmt.Sprintf("Gathering failed: %s.", err))
-	}
-}
-
-// adviseGathering adds the next step to the error of a wait that has failed.
-func adviseGathering(ctx context.Context, dir *workdir.Snapshot[State], failure error) error {
-	if !bootstrapFailed(ctx, failure) {
-		return failure
-	}
-	command := "slipway gather bootstrap --dir " + shellescape.Quote(dir.Path())
-	if _, err := locateIn(dir); err != nil {
-		command += " --bootstrap ADDRESS --master ADDRESS,ADDRESS,ADDRESS"
-	}
-	return fmt.Errorf("%w\nTo collect the machines' logs and find the cause, run: %s", failure, command)
-}
-
-func bootstrapFailed(ctx context.Context, err error) bool {
-	exit, ok := errors.AsType[*ExitError](err)
-	return ok && exit.Code == ExitBootstrap && ctx.Err() == nil
 }
 
 // gatherIn takes the failure that led to it, if that is not in the log yet.

@@ -11,6 +11,7 @@ import (
 
 	"slipway/internal/installconfig"
 	"slipway/internal/platform"
+	"slipway/internal/workdir"
 )
 
 // Inspections are the layouts of one cluster, or of all that a sweep found.
@@ -25,7 +26,11 @@ func InspectArchitecture(ctx context.Context, where Where) (Inspections, error) 
 	if where.Platform != "" {
 		return inspectListed(ctx, where)
 	}
-	cluster, err := where.locate(ctx)
+	dir, err := workdir.Read[State](ctx, where.Dir)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := locateIn(dir)
 	if err != nil {
 		return nil, err
 	}

@@ -39,18 +39,6 @@ func (w Where) check() error {
 	return nil
 }
 
-// locate finds a cluster without locking anything.
-func (w Where) locate(ctx context.Context) (located, error) {
-	if w.Platform != "" {
-		return w.locateLost(ctx)
-	}
-	dir, err := workdir.Read[State](ctx, w.Dir)
-	if err != nil {
-		return located{}, err
-	}
-	return locateIn(dir)
-}
-
 func locateIn(dir *workdir.Snapshot[State]) (located, error) { return dir.State.locate(dir.Path()) }
 
 // locate goes by our state or, without one, by metadata.json, which openshift-install writes too.

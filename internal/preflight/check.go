@@ -130,7 +130,7 @@ func connect(ctx context.Context, target netip.AddrPort) string {
 // unreachable judges a failure: what is for the nodes alone may rightly be hidden from outside their network.
 func (c checker) unreachable(record Record, problem string) (Status, string) {
 	if record.Internal && !c.from.MachineNetworkAddress.IsValid() {
-		return Warning, problem + "; only nodes need it, so check again from the machine network"
+		return Warning, problem + " (only nodes need it, so check again from the machine network)"
 	}
 	return Failed, problem
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/miekg/dns"
 )
 
-var errNoRecord = errors.New("there is no such record")
+var errNoRecord = errors.New("there is no such record; add one")
 
 // Resolver is the DNS server to ask. The zero value is this machine's own resolver.
 type Resolver netip.AddrPort
@@ -56,10 +56,10 @@ func (r Resolver) lookup(ctx context.Context, name string) ([]netip.Addr, error)
 
 func askSystem(ctx context.Context, name string) ([]netip.Addr, error) {
 	addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip", name)
-	if failure, ok := errors.AsType[*net.DNSError](err); ok && failure.IsNotFound {
-		return nil, nil
+	if failure, ok := errors.AsType[*net.DNSError](err); ok && !failure.IsNotFound {
+		return nil, errors.New("this machine's resolver gives no answer; mend it, or name the nodes' DNS server with --dns-server")
 	}
-	return addresses, err
+	return addresses, nil
 }
 
 // askServer does without Go's resolver, which would look in /etc/hosts first.
@@ -68,7 +68,7 @@ func (r Resolver) askServer(ctx context.Context, name string) (addresses []netip
 		query := new(dns.Msg).SetQuestion(name, kind).SetEdns0(dns.DefaultMsgSize, false)
 		reply, err := dns.ExchangeContext(ctx, query, netip.AddrPort(r).String())
 		if err != nil {
-			return addresses, errors.New("the DNS server does not answer")
+			return addresses, errors.New("the DNS server does not answer; check --dns-server")
 		}
 		if reply.Rcode != dns.RcodeSuccess && reply.Rcode != dns.RcodeNameError {
 			return addresses, fmt.Errorf("the DNS server answers %s", dns.RcodeToString[reply.Rcode])

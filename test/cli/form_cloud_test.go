@@ -16,7 +16,7 @@ func formOn(t *testing.T, cloud cloudtest.Cloud, steps int) *terminal {
 	t.Helper()
 	u := newUser(t, "")
 	u.env = append(u.env, cloud.Env()...)
-	term := u.onTerminalOf(60, "create install-config")
+	term := u.onTerminalOf(24, 60, "create install-config")
 	term.answer("Platform", strings.Repeat(down, steps)+enter)
 	return term
 }

@@ -29,14 +29,14 @@ const ctrlC, ctrlD = "\x03", "\x04"
 
 func (u *user) onTerminal(words string) *terminal {
 	u.Helper()
-	return u.onTerminalOf(200, words)
+	return u.onTerminalOf(24, 200, words)
 }
 
-func (u *user) onTerminalOf(columns uint16, words string) *terminal {
+func (u *user) onTerminalOf(rows, columns uint16, words string) *terminal {
 	u.Helper()
 	cmd := u.command(words)
 	cmd.Env = append([]string{"TERM=xterm"}, cmd.Env...) // The user's own comes later, and wins.
-	file := must(pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: columns}))
+	file := must(pty.StartWithSize(cmd, &pty.Winsize{Rows: rows, Cols: columns}))
 	// Ending the process ends a read that would wait for ever.
 	watchdog := time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() })
 	u.Cleanup(func() { watchdog.Stop(); file.Close() })
@@ -121,6 +121,14 @@ func TestADumbTerminalIsAskedLineByLine(t *testing.T) {
 	term.answer(".pub", enter)
 	term.finish(0).lacks(registryAuth[:8], "\x1b", "Region")
 	printed{t, term.read("install-config.yaml")}.has("name: prod\n", "none: {}", "replicas: 3", "replicas: 0", "arm64", registryAuth)
+}
+
+func TestALowWindowIsAskedLineByLine(t *testing.T) {
+	t.Parallel()
+	term := newUser(t, "").onTerminalOf(8, 40, "create install-config")
+	term.answer("[local] > ", strings.Repeat(enter, 6))
+	term.finish(0)
+	printed{t, term.read("install-config.yaml")}.has("local: {}")
 }
 
 func TestLeavingAtTheSecretBringsTheEchoBack(t *testing.T) {

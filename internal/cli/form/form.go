@@ -25,8 +25,8 @@ func Ask(ctx context.Context, answers starter.Answers) error {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
 		return nil
 	}
-	// The library's own way with such a terminal asks the hidden questions too, and cannot be interrupted.
-	if os.Getenv("TERM") == "dumb" {
+	// The library's own way with a dumb terminal asks the hidden questions too, and cannot be interrupted.
+	if _, height, _ := term.GetSize(int(os.Stderr.Fd())); os.Getenv("TERM") == "dumb" || height > 0 && height < pageHeight {
 		return askInLines(ctx, answers)
 	}
 	return askInPages(ctx, answers)

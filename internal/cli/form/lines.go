@@ -14,7 +14,7 @@ import (
 	"slipway/internal/installconfig/starter"
 )
 
-// askInLines is for a terminal that cannot move its cursor.
+// askInLines is for a terminal that cannot show pages.
 func askInLines(ctx context.Context, answers starter.Answers) error {
 	for _, question := range starter.Questions {
 		if !answers.Asks(question) {

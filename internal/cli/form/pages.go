@@ -15,6 +15,9 @@ import (
 	"slipway/internal/installconfig/starter"
 )
 
+// pageHeight is what a page and its error need in a narrow window. With less, the input scrolls out of sight.
+const pageHeight = 16
+
 // pages is the state of the questions.
 type pages struct {
 	// typed is by flag.
