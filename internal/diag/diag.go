@@ -47,6 +47,16 @@ type Finding struct {
 	Fix     string `json:"fix,omitempty"`
 }
 
+// ErrorAt returns a finding that stops the command.
+func ErrorAt(at Position, field, problem, fix string) Finding {
+	return Finding{at, Error, field, problem, fix}
+}
+
+// WarningAt returns a finding that does not.
+func WarningAt(at Position, field, problem, fix string) Finding {
+	return Finding{at, Warning, field, problem, fix}
+}
+
 // String gives "file:line:column: field: problem; fix", without the parts that are empty.
 func (f Finding) String() string {
 	return join("; ", join(": ", f.Position.String(), f.Field, f.Problem), f.Fix)

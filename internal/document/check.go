@@ -34,20 +34,19 @@ func check(file string, documents []*yaml.Node) diag.List {
 }
 
 func (c *checker) report(node *yaml.Node, problem, fix string) {
-	c.findings = append(c.findings, errorAt(PositionOf(c.file, node), "", problem, fix))
+	c.findings = append(c.findings, diag.ErrorAt(PositionOf(c.file, node), "", problem, fix))
 }
 
 func (c *checker) visit(node *yaml.Node, depth int) extent {
-	switch node.Kind {
-	case yaml.AliasNode:
+	switch {
+	case node.Kind == yaml.AliasNode:
 		return c.alias(node, depth)
-	case yaml.MappingNode:
+	case node.Kind == yaml.MappingNode:
 		c.keys(node)
-	case yaml.ScalarNode:
+	case node.Kind == yaml.ScalarNode && !isText(node):
 		if _, ok := scalar(node); !ok {
 			c.report(node, "has a value that JSON cannot hold", "if it is text, put it in quotes without a tag")
 		}
-	default:
 	}
 	total := extent{size: nodeCost + len(node.Value)}
 	for _, child := range node.Content {
@@ -92,7 +91,7 @@ func (c *checker) keys(mapping *yaml.Node) {
 		case Resolve(key).Kind != yaml.ScalarNode || IsNull(key):
 			c.report(key, "has a key that is not text", "if this is a {{ placeholder }}, replace it with its value")
 		case repeated:
-			c.findings = append(c.findings, errorAt(PositionOf(c.file, key), Printable(name),
+			c.findings = append(c.findings, diag.ErrorAt(PositionOf(c.file, key), Printable(name),
 				fmt.Sprintf("is already set on line %d", line), "keep one of the two"))
 		default:
 			lines[name] = key.Line

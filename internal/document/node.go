@@ -108,14 +108,10 @@ func mergeSources(value *yaml.Node) []*yaml.Node {
 
 // keyName gives a key as JSON has it: `on` and `0x10` become "true" and "16".
 func keyName(key *yaml.Node) string {
-	if key = Resolve(key); key.Kind != yaml.ScalarNode {
-		return ""
+	if key = Resolve(key); key.Kind != yaml.ScalarNode || isText(key) {
+		return key.Value
 	}
-	value, _ := scalar(key)
-	if name, isText := value.(string); isText {
-		return name
-	}
-	return fmt.Sprint(value)
+	return fmt.Sprint(Value(key))
 }
 
 // Value returns what a node from ParseNodes means to Kubernetes, as the maps,
@@ -144,22 +140,32 @@ var oldBooleans = map[string]bool{
 	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
 }
 
+// isText reports whether a scalar means just what is written.
+func isText(node *yaml.Node) bool {
+	switch node.ShortTag() {
+	case "!!null", "!!bool", "!!int", "!!float", "!!binary":
+		return false
+	default:
+		_, old := oldBooleans[node.Value]
+		return !old || node.Style != 0
+	}
+}
+
 // scalar returns a scalar's value, and whether JSON can hold it.
-func scalar(node *yaml.Node) (value any, ok bool) {
+func scalar(node *yaml.Node) (any, bool) {
+	if isText(node) {
+		return node.Value, true
+	}
 	if truth, old := oldBooleans[node.Value]; old && (node.Style == 0 || node.Tag == "!!bool") {
 		return truth, true
 	}
 	if node.Value == "-0" && node.Style == 0 {
 		return 0, true // Our library makes it a negative zero.
 	}
-	switch node.ShortTag() {
-	case "!!null", "!!bool", "!!int", "!!float", "!!binary":
-		err := node.Decode(&value)
-		number, _ := value.(float64)
-		return value, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
-	default:
-		return node.Value, true
-	}
+	var value any
+	err := node.Decode(&value)
+	number, _ := value.(float64)
+	return value, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
 }
 
 // Describe says what sort of value a node holds, without quoting it.

@@ -168,12 +168,10 @@ func (o *Object) Len(field string) int {
 
 // Error returns an error at one of the object's fields.
 func (o *Object) Error(field, problem, fix string) diag.Finding {
-	return errorAt(o.Locate(field), field, problem, fix)
+	return diag.ErrorAt(o.Locate(field), field, problem, fix)
 }
 
 // Warning returns a warning at one of the object's fields.
 func (o *Object) Warning(field, problem, fix string) diag.Finding {
-	finding := o.Error(field, problem, fix)
-	finding.Severity = diag.Warning
-	return finding
+	return diag.WarningAt(o.Locate(field), field, problem, fix)
 }

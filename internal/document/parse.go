@@ -31,8 +31,8 @@ var errTooDeep = fmt.Errorf("nests more than %d levels deep", MaxDepth)
 // comments. It returns either documents or findings: those it returns have
 // unique keys and bounded aliases, and are safe to pass to Fields and Value.
 func ParseNodes(file string, data []byte) ([]*yaml.Node, diag.List) {
-	if problem := oversize(data); problem != "" {
-		return nil, diag.List{errorAt(diag.Position{File: file}, "", problem, "split it into smaller files")}
+	if findings := checkSize(file, data); len(findings) > 0 {
+		return nil, findings
 	}
 	data = Portable(data)
 	documents, err := load(data)
@@ -45,14 +45,23 @@ func ParseNodes(file string, data []byte) ([]*yaml.Node, diag.List) {
 	return documents, nil
 }
 
-func oversize(data []byte) (problem string) {
+const splitFix = "split it into smaller files"
+
+// TooLarge is the finding for a file of more than MaxSize bytes.
+func TooLarge(file string) diag.Finding {
+	return diag.ErrorAt(diag.Position{File: file}, "", fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20), splitFix)
+}
+
+func checkSize(file string, data []byte) diag.List {
+	count := func(character byte) int { return bytes.Count(data, []byte{character}) }
 	switch {
 	case len(data) > MaxSize:
-		return fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20)
-	case bytes.Count(data, []byte("\n"))+bytes.Count(data, []byte(",")) > MaxSeparators:
-		return fmt.Sprintf("has more than the limit of %d million lines and commas", MaxSeparators/1_000_000)
+		return diag.List{TooLarge(file)}
+	case max(count('\n'), count('\r'))+count(',') > MaxSeparators:
+		problem := fmt.Sprintf("has more than the limit of %d million lines and commas", MaxSeparators/1_000_000)
+		return diag.List{diag.ErrorAt(diag.Position{File: file}, "", problem, splitFix)}
 	default:
-		return ""
+		return nil
 	}
 }
 
@@ -83,8 +92,4 @@ func load(data []byte) ([]*yaml.Node, error) {
 // PositionOf returns where a node starts.
 func PositionOf(file string, node *yaml.Node) diag.Position {
 	return diag.Position{File: file, Line: node.Line, Column: node.Column}
-}
-
-func errorAt(at diag.Position, field, problem, fix string) diag.Finding {
-	return diag.Finding{Position: at, Severity: diag.Error, Field: field, Problem: problem, Fix: fix}
 }

@@ -23,16 +23,16 @@ func syntaxError(file string, data []byte, err error) diag.Finding {
 	at := diag.Position{File: file, Line: cause.Mark.Line, Column: cause.Mark.Column}
 	switch {
 	case strings.Contains(err.Error(), errTooDeep.Error()):
-		return errorAt(at, "", errTooDeep.Error(), "flatten it")
+		return diag.ErrorAt(at, "", errTooDeep.Error(), "flatten it")
 	case cause.Stage == yaml.ReaderStage:
 		at.Line = lineAt(data, cause.Mark.Index)
-		return errorAt(at, "", "holds bytes that are not text", "save it as UTF-8, without control characters")
+		return diag.ErrorAt(at, "", "holds bytes that are not text", "save it as UTF-8, without control characters")
 	case cause.Stage == yaml.ComposerStage:
-		return errorAt(at, "", "refers to an anchor that is not defined", "put quotes around a value that starts with *")
+		return diag.ErrorAt(at, "", "refers to an anchor that is not defined", "put quotes around a value that starts with *")
 	case cause.Stage != yaml.ScannerStage && cause.Stage != yaml.ParserStage:
-		return errorAt(at, "", "is not valid YAML", "")
+		return diag.ErrorAt(at, "", "is not valid YAML", "")
 	case strings.Contains(cause.Message+" ", " tag "):
-		return errorAt(at, "", "is not valid YAML: a tag is malformed", "put quotes around a value that starts with !")
+		return diag.ErrorAt(at, "", "is not valid YAML: a tag is malformed", "put quotes around a value that starts with !")
 	}
 	problem, fix := "is not valid YAML: "+cause.Message, syntaxFix(cause.Message)
 	if start := cause.ContextMark.Line; start > 0 && start != at.Line {
@@ -41,7 +41,7 @@ func syntaxError(file string, data []byte, err error) diag.Finding {
 	if i := bytes.Index(data, []byte(NoBreakSpace)); i >= 0 && lineAt(data, i) <= at.Line {
 		fix = fmt.Sprintf("replace the no-break space on line %d with a plain one, or %s", lineAt(data, i), fix)
 	}
-	return errorAt(at, "", problem, fix)
+	return diag.ErrorAt(at, "", problem, fix)
 }
 
 func syntaxFix(message string) string {

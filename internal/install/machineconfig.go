@@ -124,6 +124,6 @@ func readMachineConfigs(ctx context.Context, opts Options, path string) (machine
 	}
 	logWarnings(found.Findings)
 	// Errors here are those that --allow-invalid passed. What cannot be read cannot be rendered.
-	cluster, findings := machineconfig.ReadCluster(found.documents)
+	cluster, findings := found.Machines()
 	return cluster, findings.Err()
 }

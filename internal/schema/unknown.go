@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -22,25 +23,23 @@ type UnknownField struct {
 // Path returns the field's path, with a key that may be part of a secret withheld.
 func (u UnknownField) Path() string { return document.Child(u.Parent, document.Printable(u.Name)) }
 
-// MaxFindings is the most faults of one sort that are reported for an object, as in the API server.
-const MaxFindings = 100
-
-// UnknownFields returns the first MaxFindings keys in a JSON value that a schema
-// does not have. path is where the value lies in its document.
+// UnknownFields returns the first document.MaxFindings keys in a JSON value that a
+// schema does not have. path is where the value lies in its document.
 func UnknownFields(s *Schema, value any, path string) []UnknownField {
 	var unknown []UnknownField
 	inner := Contained(s)
 	switch value := value.(type) {
 	case []any:
-		for i := 0; inner != nil && i < len(value); i++ {
+		for i := 0; inner != nil && i < len(value) && len(unknown) < document.MaxFindings; i++ {
 			unknown = append(unknown, UnknownFields(inner, value[i], document.Index(path, i))...)
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			switch property, known := s.Properties[name]; {
+			switch _, known := s.Properties[name]; {
+			case len(unknown) >= document.MaxFindings, (known || inner != nil) && !hasParts(value[name]):
 			case known:
-				unknown = append(unknown, UnknownFields(&property, value[name], document.Child(path, name))...)
-			case s.Type != "object" || s.XPreserveUnknownFields != nil || len(unknown) >= MaxFindings:
+				unknown = append(unknown, UnknownFields(new(s.Properties[name]), value[name], document.Child(path, name))...)
+			case s.Type != "object" || s.XPreserveUnknownFields != nil:
 			case inner != nil:
 				unknown = append(unknown, UnknownFields(inner, value[name], document.Child(path, name))...)
 			default:
@@ -48,7 +47,16 @@ func UnknownFields(s *Schema, value any, path string) []UnknownField {
 			}
 		}
 	}
-	return unknown[:min(len(unknown), MaxFindings)]
+	return unknown[:min(len(unknown), document.MaxFindings)]
+}
+
+func hasParts(value any) bool {
+	switch value.(type) {
+	case []any, map[string]any:
+		return true
+	default:
+		return false
+	}
 }
 
 // InOtherCase returns the sibling that differs from the key in letter case only, if there is one.
@@ -85,7 +93,7 @@ func (u UnknownField) Meant(s *Schema, path string) (string, bool) {
 	if sibling, found := document.Nearest(u.Name, u.Siblings); found {
 		return document.Child(u.Parent, sibling), true
 	}
-	if others := places(s, u.Name, path); len(others) > 0 {
+	if others := places(Element(s).Properties, u.Name, path); len(others) > 0 {
 		return closest(others, u.Parent), true
 	}
 	return "", false
@@ -106,16 +114,16 @@ func (u UnknownField) Fix(s *Schema, path string) string {
 	}
 }
 
-// places returns the paths, without list indexes, of the fields that have a name.
-func places(s *Schema, name, path string) []string {
+// places returns the paths, without list indexes, of the fields that have a name. They are in no order.
+func places(properties map[string]Schema, name, path string) []string {
 	var found []string
-	properties := Element(s).Properties
-	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		property, child := properties[key], document.Child(path, key)
+	for key, property := range properties {
 		if strings.EqualFold(key, name) {
-			found = append(found, child)
+			found = append(found, document.Child(path, key))
 		}
-		found = append(found, places(&property, name, child)...)
+		if inside := Element(&property).Properties; len(inside) > 0 {
+			found = append(found, places(inside, name, document.Child(path, key))...)
+		}
 	}
 	return found
 }
@@ -130,7 +138,7 @@ func closest(paths []string, parent string) string {
 		}
 		return len(from) + len(to) - 2*shared
 	}
-	return slices.MinFunc(paths, func(a, b string) int { return steps(a) - steps(b) })
+	return slices.MinFunc(paths, func(a, b string) int { return cmp.Or(steps(a)-steps(b), cmp.Compare(a, b)) })
 }
 
 // Choose is the fix for a value that is not one of the allowed ones.

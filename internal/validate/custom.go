@@ -60,6 +60,12 @@ func newCustomKind(resource schema.Resource, target schema.Target) *customKind {
 			s.Format = ""
 		}
 	})
+	// Compiling rules is most of the cost of a kind, and those of a status that is dropped unseen never run.
+	if k.subresources.Status != nil && !k.readsStatus() {
+		schema.Edit(root, []string{"status"}, func(status *schema.Schema) {
+			schema.EditAll(status, func(s *schema.Schema) { s.XValidations = nil })
+		})
+	}
 	var internal apiextensions.JSONSchemaProps
 	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(root, &internal, nil)
 	utilruntime.Must(err)
@@ -71,6 +77,10 @@ func newCustomKind(resource schema.Resource, target schema.Target) *customKind {
 	k.rules = cel.NewValidator(k.structural, true, celconfig.PerCallLimit)
 	return k
 }
+
+// readsStatus reports whether a manifest's status matters. Creating an object drops it,
+// but bootstrap sets it afterwards, and operators read that of the config kinds.
+func (k *customKind) readsStatus() bool { return k.resource.Group == configv1.GroupName }
 
 func (k *customKind) check(object *document.Object) diag.List {
 	content := contentOf(object)
@@ -98,8 +108,7 @@ func (k *customKind) checkValues(object *document.Object, content map[string]any
 	defaulting.Default(content, k.structural)
 
 	if k.subresources.Status != nil {
-		// Creating an object drops its status. Bootstrap sets it afterwards, and operators read that of the config kinds.
-		if hasStatus && object.Group == configv1.GroupName {
+		if hasStatus && k.readsStatus() {
 			inStatus := slices.DeleteFunc(k.validate(content), func(e *field.Error) bool { return !strings.HasPrefix(e.Field, "status") })
 			findings = append(findings, warnings(fromAPIErrors(object, inStatus))...)
 		}

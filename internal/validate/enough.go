@@ -5,7 +5,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	openapi "k8s.io/kube-openapi/pkg/validation/validate"
 
-	"slipway/internal/schema"
+	"slipway/internal/document"
 )
 
 // untilEnough has a validator pass over the rest of a list or a mapping once
@@ -13,7 +13,7 @@ import (
 func untilEnough(options *openapi.SchemaValidatorOptions) {
 	var found int
 	forPart := func(s *spec.Schema, root any, path string, formats strfmt.Registry) openapi.ValueValidator {
-		if found >= schema.MaxFindings {
+		if found >= document.MaxFindings {
 			s = nil // Without a schema, any value passes.
 		}
 		return counting{openapi.NewSchemaValidator(s, root, path, formats, untilEnough), &found}

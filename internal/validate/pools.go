@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,45 +14,50 @@ import (
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
+	"slipway/internal/installconfig"
 	"slipway/internal/machineconfig"
+	"slipway/internal/parallel"
 	"slipway/internal/schema"
 )
 
 func configuresMachines(object *document.Object) bool { return object.Group == mcfgv1.GroupName }
 
 // checkPools checks the objects that configure machines, each by itself and then together.
-func (c *Checker) checkPools(documents document.Set, opts Options) diag.List {
-	cluster, findings := machineconfig.ReadCluster(documents)
+func (c *Checker) checkPools(cluster machineconfig.Cluster, documents document.Set, opts Options) diag.List {
 	if opts.Config != nil && opts.Config.Arbiter == nil {
-		cluster.Pools = slices.DeleteFunc(cluster.Pools, func(pool *mcfgv1.MachineConfigPool) bool { return pool.Name == machineconfig.Arbiter })
+		cluster.Pools = slices.DeleteFunc(slices.Clone(cluster.Pools), func(pool *mcfgv1.MachineConfigPool) bool { return pool.Name == machineconfig.Arbiter })
 	}
+	var findings diag.List
 	for _, object := range documents.OfKind(mcfgv1.GroupName, "MachineConfigPool") {
 		findings = append(findings, checkPool(object)...)
 	}
 	for _, config := range cluster.Configs {
 		findings = append(findings, checkForCluster(config, opts)...)
 	}
-	selected := map[*document.Object]bool{}
-	for _, pool := range cluster.Pools {
-		rendering, found := cluster.Render(pool)
-		findings = append(findings, found...)
+	return slices.Concat(findings, checkMerged(cluster, opts.Config), c.checkTuning(cluster, opts.Config != nil))
+}
+
+// checkMerged checks what each pool's nodes would get, and that every MachineConfig reaches some. config may be nil.
+func checkMerged(cluster machineconfig.Cluster, config *installconfig.Config) diag.List {
+	var selected sync.Map // of *document.Object
+	findings := slices.Concat(parallel.Map(cluster.Pools, func(pool *mcfgv1.MachineConfigPool) diag.List {
+		rendering, findings := cluster.Render(pool)
 		for _, source := range rendering.Sources {
-			selected[source.Document] = true
+			selected.LoadOrStore(source.Document, true)
 		}
-		if opts.Config != nil && opts.Config.FIPS && !rendering.Object.Spec.FIPS {
-			findings = append(findings, diag.Finding{
-				Position: opts.Config.Locate("fips"), Severity: diag.Error, Field: "fips",
-				Problem: "is true, but no MachineConfig of the pool " + pool.Name + " sets spec.fips", Fix: "restore the one that Slipway wrote",
-			})
+		if config != nil && config.FIPS && !rendering.Object.Spec.FIPS {
+			findings = append(findings, diag.ErrorAt(config.Locate("fips"), "fips",
+				"is true, but no MachineConfig of the pool "+pool.Name+" sets spec.fips", "restore the one that Slipway wrote"))
 		}
-	}
+		return findings
+	})...)
 	names := cluster.PoolNames()
-	for _, config := range cluster.Configs {
-		if !selected[config.Document] {
-			findings = append(findings, unselected(config, names))
+	for _, source := range cluster.Configs {
+		if _, found := selected.Load(source.Document); !found {
+			findings = append(findings, unselected(source, names))
 		}
 	}
-	return append(findings, c.checkTuning(cluster, opts.Config != nil)...)
+	return findings
 }
 
 var percentage = regexp.MustCompile(schema.Percentage)

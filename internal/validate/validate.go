@@ -4,10 +4,12 @@ package validate
 
 import (
 	"slices"
+	"sync"
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
+	"slipway/internal/machineconfig"
 	"slipway/internal/parallel"
 	"slipway/internal/schema"
 )
@@ -31,40 +33,58 @@ type Result struct {
 	// Objects counts all the objects, and Unknown those that we cannot check, by kind.
 	Objects int
 	Unknown map[string]int
+	// Machines returns what machineconfig.ReadCluster does, without reading the documents a second time.
+	Machines func() (machineconfig.Cluster, diag.List)
 }
 
-// Documents checks each object, and then the machine pools that they add up to.
+// Documents checks each object, and the machine pools that they add up to.
 func Documents(documents document.Set, opts Options) Result {
 	checker := NewChecker(opts.Target)
-	result := Result{Objects: len(documents), Unknown: map[string]int{}}
+	machines := sync.OnceValues(func() (machineconfig.Cluster, diag.List) { return machineconfig.ReadCluster(documents) })
 	edited := slices.DeleteFunc(slices.Clone(documents), func(o *document.Object) bool { return opts.Generated[o.Position.File] })
+
+	var inPools diag.List
+	var pools sync.WaitGroup
+	// A FIPS cluster's pools are checked even so, since deleting a file is no edit.
+	if slices.ContainsFunc(edited, configuresMachines) || opts.Config != nil && opts.Config.FIPS {
+		pools.Go(func() {
+			cluster, unreadable := machines()
+			inPools = slices.Concat(unreadable, checker.checkPools(cluster, documents, opts))
+		})
+	}
+	findings, unknown := checker.checkEach(edited)
+	if len(edited) > 0 {
+		findings = append(findings, hiddenDuplicates(documents)...)
+	}
+	pools.Wait()
+
+	findings = Union(findings, inPools)
+	for i, finding := range findings {
+		if slices.Contains(opts.AllowInvalid, finding.File) {
+			findings[i].Severity = diag.Warning
+		}
+	}
+	return Result{Findings: findings, Objects: len(documents), Unknown: unknown, Machines: machines}
+}
+
+// checkEach checks objects one by one, and counts those of each unknown kind.
+func (c *Checker) checkEach(objects document.Set) (findings diag.List, unknown map[string]int) {
 	type verdict struct {
 		findings diag.List
 		known    bool
 	}
-	verdicts := parallel.Map(edited, func(object *document.Object) verdict {
-		findings, known := checker.Check(object)
+	verdicts := parallel.Map(objects, func(object *document.Object) verdict {
+		findings, known := c.Check(object)
 		return verdict{slices.Concat(findings, checkSize(object)), known}
 	})
+	unknown = map[string]int{}
 	for i, verdict := range verdicts {
 		if !verdict.known {
-			result.Unknown[edited[i].Kind]++
+			unknown[objects[i].Kind]++
 		}
-		result.Findings = append(result.Findings, verdict.findings...)
+		findings = append(findings, verdict.findings...)
 	}
-	if len(edited) > 0 {
-		result.Findings = append(result.Findings, hiddenDuplicates(documents)...)
-	}
-	// A FIPS cluster's pools are checked even so, since deleting a file is no edit.
-	if slices.ContainsFunc(edited, configuresMachines) || opts.Config != nil && opts.Config.FIPS {
-		result.Findings = Union(result.Findings, checker.checkPools(documents, opts))
-	}
-	for i, finding := range result.Findings {
-		if slices.Contains(opts.AllowInvalid, finding.File) {
-			result.Findings[i].Severity = diag.Warning
-		}
-	}
-	return result
+	return findings, unknown
 }
 
 // Union joins the findings of checks that overlap. It drops repeats, and what a

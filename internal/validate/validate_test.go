@@ -283,10 +283,10 @@ func TestManyErrorsInOneListHideNoneElsewhere(t *testing.T) {
 	list := strings.Repeat("a, ", 500) + strings.Repeat("1, ", 500)
 	findings := check(t, object(configV1, "Image", "cluster", "spec: {externalRegistryHostnames: ["+list+"]}")+
 		object(configV1, "Image", "other", "spec: {externalRegistryHostnames: ["+strings.Repeat("a, ", 500)+"1]}"), validate.Options{}).Findings
-	if len(findings) != schema.MaxFindings+1 {
+	if len(findings) != document.MaxFindings+1 {
 		t.Fatalf("got %d findings", len(findings))
 	}
-	for i, want := range map[int]string{0: "[500]", schema.MaxFindings - 1: "[599]", schema.MaxFindings: "[500]"} {
+	for i, want := range map[int]string{0: "[500]", document.MaxFindings - 1: "[599]", document.MaxFindings: "[500]"} {
 		if !strings.HasSuffix(findings[i].Field, want) {
 			t.Errorf("finding %d is about %s, want %s", i, findings[i].Field, want)
 		}

@@ -27,7 +27,7 @@ var (
 // fromAPIErrors words the API server's errors for users. It quotes no value, since any may be a secret.
 func fromAPIErrors(object *document.Object, errs field.ErrorList) diag.List {
 	var misfits, findings, summaries diag.List
-	for _, err := range errs[:min(len(errs), schema.MaxFindings)] {
+	for _, err := range errs[:min(len(errs), document.MaxFindings)] {
 		if match := alternatives.FindStringSubmatch(err.Detail); match != nil {
 			summaries = append(summaries, object.Error(match[1], "fits none of the forms that it may take, or more than one", seeExplain(object, match[1])))
 			continue

@@ -12,6 +12,7 @@ import (
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
+	"slipway/internal/parallel"
 )
 
 var (
@@ -52,6 +53,7 @@ func (p *Plan) list() (*listing, error) {
 		return p.listed, nil
 	}
 	listed := &listing{}
+	var files []string
 	for _, dir := range manifestDirs {
 		entries, err := os.ReadDir(p.store.path(dir))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -62,30 +64,34 @@ func (p *Plan) list() (*listing, error) {
 		}
 		listed.dirs = append(listed.dirs, dir)
 		for _, entry := range entries {
-			listed.add(p.store, path.Join(dir, entry.Name()))
+			if file := path.Join(dir, entry.Name()); !isLitter(entry.Name()) && !slices.Contains(manifestDirs, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	for i, findings := range parallel.Map(files, p.store.inspect) {
+		if listed.strays = append(listed.strays, findings...); len(findings) == 0 {
+			listed.paths = append(listed.paths, files[i])
 		}
 	}
 	p.listed = listed
 	return listed, nil
 }
 
-func (l *listing) add(store store, file string) {
-	if isLitter(path.Base(file)) || slices.Contains(manifestDirs, file) {
-		return
-	}
-	info, err := os.Stat(store.path(file))
-	switch {
+// inspect reports something in a manifest directory, unless it can be read as a manifest.
+func (s store) inspect(file string) diag.List {
+	switch info, err := os.Stat(s.path(file)); {
 	case err != nil:
-		l.strays = append(l.strays, errorIn(file, "cannot be read: "+cause(err).Error(), "if it is a link, correct or remove it"))
+		return diag.List{errorIn(file, "cannot be read: "+cause(err).Error(), "if it is a link, correct or remove it")}
 	case info.IsDir():
-		l.strays = append(l.strays, errorIn(file, "is a directory, and nothing in it would be installed",
-			fmt.Sprintf("move its manifests up into %s/, and remove it", path.Dir(file))))
+		return diag.List{errorIn(file, "is a directory, and nothing in it would be installed",
+			fmt.Sprintf("move its manifests up into %s/, and remove it", path.Dir(file)))}
 	case !hasManifestExtension(file):
-		l.strays = append(l.strays, stray(store, file))
+		return diag.List{s.stray(file)}
 	case info.Size() > document.MaxSize:
-		l.strays = append(l.strays, errorIn(file, fmt.Sprintf("is larger than the limit of %d MiB", document.MaxSize>>20), "split it into smaller files"))
+		return diag.List{document.TooLarge(file)}
 	default:
-		l.paths = append(l.paths, file)
+		return nil
 	}
 }
 
@@ -97,7 +103,7 @@ func isLitter(name string) bool {
 
 // stray reports a file with another extension. It is an error where the file was
 // plainly meant to be installed.
-func stray(store store, file string) diag.Finding {
+func (s store) stray(file string) diag.Finding {
 	extension := strings.ToLower(path.Ext(file))
 	stem := strings.TrimSuffix(file, path.Ext(file))
 	switch {
@@ -105,7 +111,7 @@ func stray(store store, file string) diag.Finding {
 		return errorIn(file, "holds edits that an interrupted command could not put in place",
 			"give it a name that ends in .yaml, or remove it")
 	case extension == ".bu" || extension == ".butane":
-		if slices.ContainsFunc(manifestExtensions, func(extension string) bool { return exists(store.path(stem + extension)) }) {
+		if slices.ContainsFunc(manifestExtensions, func(extension string) bool { return exists(s.path(stem + extension)) }) {
 			return warningIn(file, "is not installed, only the manifest beside it", "keep Butane sources in another directory")
 		}
 		return errorIn(file, "is a Butane config, which would not be installed",
@@ -122,6 +128,7 @@ func (p *Plan) currentManifests() ([]*manifest, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.readAhead(listed.paths)
 	var manifests []*manifest
 	for _, path := range listed.paths {
 		found, err := p.current(path)

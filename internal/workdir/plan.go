@@ -138,6 +138,20 @@ func (p *Plan) onDisk(path string) (*content, error) {
 	return found, nil
 }
 
+// readAhead reads many files side by side. It leaves those that fail for onDisk to report.
+func (p *Plan) readAhead(paths []string) {
+	unread := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { _, known := p.read[path]; return known })
+	contents := parallel.Map(unread, func(path string) *content {
+		found, _ := p.store.read(path)
+		return found
+	})
+	for i, found := range contents {
+		if found != nil {
+			p.read[unread[i]] = found
+		}
+	}
+}
+
 // current is onDisk, less what a fresh start takes away.
 func (p *Plan) current(path string) (*content, error) {
 	if change, changed := p.fresh.changes[path]; changed {

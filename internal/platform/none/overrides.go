@@ -10,7 +10,6 @@ import (
 
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
 	configv1 "github.com/openshift/api/config/v1"
-	"sigs.k8s.io/yaml"
 
 	"slipway/internal/bootstrap"
 	"slipway/internal/document"
@@ -63,8 +62,11 @@ func describesMachines(file string) bool {
 }
 
 // withOverrides rewrites the ClusterVersion's file, keeping fields newer than our types and any other objects in it.
+// Each document is in JSON, which is YAML too, and many times quicker to write for thousands of overrides.
 func withOverrides(documents document.Set, version *document.Object, overrides []configv1.ComponentOverride) ([]byte, error) {
-	var texts [][]byte
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", " ")
 	for _, object := range documents {
 		if object.Position.File != version.Position.File {
 			continue
@@ -73,11 +75,10 @@ func withOverrides(documents document.Set, version *document.Object, overrides [
 		if spec, ok := fields["spec"].(map[string]any); ok && object == version {
 			spec["overrides"] = overrides
 		}
-		text, err := yaml.Marshal(fields)
-		if err != nil {
+		text.WriteString("---\n")
+		if err := encoder.Encode(fields); err != nil {
 			return nil, err
 		}
-		texts = append(texts, text)
 	}
-	return bytes.Join(texts, []byte("---\n")), nil
+	return text.Bytes(), nil
 }
