@@ -1,8 +1,6 @@
 package document
 
 import (
-	"encoding/json"
-	"errors"
 	"reflect"
 	"strings"
 
@@ -91,48 +89,4 @@ func (s *misfitSearch) within(branch Field, path string, alone func(any) any) {
 
 func (s *misfitSearch) try(object any) error {
 	return kjson.UnmarshalCaseSensitivePreserveInts(encode(object), reflect.New(s.target).Interface())
-}
-
-func explainMisfit(node *yaml.Node, err error) (problem, fix string) {
-	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return "is not in the format that this field takes", "correct the value"
-	}
-	got, want := Describe(node), Expected(mismatch.Type)
-	switch {
-	case got == "a number" && want == wholeNumber:
-		return "is a fraction or out of range", "use a whole number that the field allows"
-	case node.Kind == yaml.ScalarNode && want == text:
-		return "is " + got + ", not text", "put it in quotes"
-	default:
-		return "is " + got, "make it " + want
-	}
-}
-
-const (
-	text        = "text"
-	wholeNumber = "a whole number"
-)
-
-// Expected says in users' words what a Go type holds.
-func Expected(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return Expected(t.Elem())
-	case reflect.Struct, reflect.Map:
-		return "a mapping"
-	case reflect.Slice, reflect.Array:
-		if t.Elem().Kind() == reflect.Uint8 {
-			return "base64 text"
-		}
-		return "a list"
-	case reflect.String:
-		return text
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Float32, reflect.Float64:
-		return "a number"
-	default:
-		return wholeNumber
-	}
 }

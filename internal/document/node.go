@@ -2,11 +2,7 @@ package document
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -112,91 +108,4 @@ func keyName(key *yaml.Node) string {
 		return key.Value
 	}
 	return fmt.Sprint(Value(key))
-}
-
-// Value returns what a node from ParseNodes means to Kubernetes, as the maps,
-// slices and scalars that encoding/json writes.
-func Value(node *yaml.Node) any {
-	switch node = Resolve(node); node.Kind {
-	case yaml.MappingNode:
-		entries := make(map[string]any, len(node.Content)/2)
-		eachField(node, func(field Field) { entries[field.Name] = Value(field.Value) })
-		return entries
-	case yaml.SequenceNode:
-		items := make([]any, len(node.Content))
-		for i, item := range node.Content {
-			items[i] = Value(item)
-		}
-		return items
-	default:
-		value, _ := scalar(node)
-		return value
-	}
-}
-
-// oldBooleans are booleans in YAML 1.1, which Kubernetes reads, and text in YAML 1.2.
-var oldBooleans = map[string]bool{
-	"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
-	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
-}
-
-// isText reports whether a scalar means just what is written.
-func isText(node *yaml.Node) bool {
-	switch node.ShortTag() {
-	case "!!null", "!!bool", "!!int", "!!float", "!!binary":
-		return false
-	default:
-		_, old := oldBooleans[node.Value]
-		return !old || node.Style != 0
-	}
-}
-
-// scalar returns a scalar's value, and whether JSON can hold it.
-func scalar(node *yaml.Node) (any, bool) {
-	if isText(node) {
-		return node.Value, true
-	}
-	if truth, old := oldBooleans[node.Value]; old && (node.Style == 0 || node.Tag == "!!bool") {
-		return truth, true
-	}
-	if node.Value == "-0" && node.Style == 0 {
-		return 0, true // Our library makes it a negative zero.
-	}
-	var value any
-	err := node.Decode(&value)
-	number, _ := value.(float64)
-	return value, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
-}
-
-// Describe says what sort of value a node holds, without quoting it.
-func Describe(node *yaml.Node) string {
-	switch node = Resolve(node); node.Kind {
-	case yaml.MappingNode:
-		return "a mapping"
-	case yaml.SequenceNode:
-		return "a list"
-	default:
-	}
-	switch Value(node).(type) {
-	case nil:
-		return "empty"
-	case string:
-		return "text"
-	case bool:
-		return "a boolean"
-	default:
-		return "a number"
-	}
-}
-
-// Printable returns a key for use in a finding. A key that does not look like a
-// name is withheld: a slip in quoting can turn part of a secret into a key.
-func Printable(key string) string {
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_ ./-", r)
-	}
-	if key != "" && utf8.RuneCountInString(key) <= 40 && !strings.ContainsFunc(key, odd) {
-		return key
-	}
-	return "(key not shown)"
 }

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"encoding/json"
 	"maps"
 	"strings"
 
@@ -132,15 +131,6 @@ func (o *Object) read(implied itemType) diag.List {
 		o.Group = group
 	}
 	return findings
-}
-
-// encode writes a result of Value as JSON, which ParseNodes has made sure is possible.
-func encode(value any) []byte {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return data
 }
 
 // Locate returns the position of a field such as spec.config.storage.files[0].mode

@@ -110,3 +110,20 @@ func TestNearest(t *testing.T) {
 		}
 	}
 }
+
+func TestDecodeStopsAtTheLimitOnFindings(t *testing.T) {
+	var into struct {
+		Items []string `json:"items"`
+	}
+	object := parseOne(t, header+"items:\n"+strings.Repeat("- 1\n", MaxFindings+1))
+	if got := len(object.Decode(&into)); got != MaxFindings {
+		t.Errorf("got %d findings", got)
+	}
+}
+
+func TestCarriageReturnsCountAsLines(t *testing.T) {
+	_, findings := Parse("f.yaml", []byte(strings.Repeat("-\r", MaxSeparators+1)))
+	if !strings.Contains(findings.Error(), "million lines") {
+		t.Errorf("got %v", findings)
+	}
+}

@@ -30,7 +30,7 @@ func syntaxError(file string, data []byte, err error) diag.Finding {
 	case cause.Stage == yaml.ComposerStage:
 		return diag.ErrorAt(at, "", "refers to an anchor that is not defined", "put quotes around a value that starts with *")
 	case cause.Stage != yaml.ScannerStage && cause.Stage != yaml.ParserStage:
-		return diag.ErrorAt(at, "", "is not valid YAML", "")
+		return diag.ErrorAt(at, "", "is not valid YAML", syntaxFix(""))
 	case strings.Contains(cause.Message+" ", " tag "):
 		return diag.ErrorAt(at, "", "is not valid YAML: a tag is malformed", "put quotes around a value that starts with !")
 	}

@@ -12,12 +12,17 @@ import (
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
+	"slipway/internal/parallel"
 	"slipway/internal/release"
+	"slipway/internal/workdir"
 )
 
 // installFiles returns an install directory's install-config and manifests, relative to it.
 func installFiles(dir string) []string {
-	files := slices.Concat(documentFiles(dir, "manifests"), documentFiles(dir, "openshift"), documentFiles(dir, "cluster-api"), documentFiles(dir, "cluster-api/machines"))
+	var files []string
+	for _, folder := range workdir.ManifestDirs {
+		files = append(files, documentFiles(dir, folder)...)
+	}
 	if _, err := os.Stat(filepath.Join(dir, installconfig.FileName)); err == nil {
 		files = append(files, installconfig.FileName)
 	}
@@ -29,9 +34,8 @@ func documentFiles(dir, folder string) []string {
 	var files []string
 	entries, _ := os.ReadDir(filepath.Join(dir, folder)) // Callers object to finding nothing.
 	for _, entry := range entries {
-		name := entry.Name()
-		if slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)) && !strings.HasPrefix(name, ".") && !entry.IsDir() {
-			files = append(files, filepath.Join(folder, name))
+		if workdir.IsManifestName(entry.Name()) && !entry.IsDir() {
+			files = append(files, filepath.Join(folder, entry.Name()))
 		}
 	}
 	return files
@@ -41,7 +45,7 @@ func documentFiles(dir, folder string) []string {
 func filesAt(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if failure, failed := errors.AsType[*fs.PathError](err); failed {
-		return nil, fmt.Errorf("cannot read %s: %w", path, failure.Err)
+		return nil, fmt.Errorf("cannot read %s: %w; name a YAML or JSON file, or a directory of them", path, failure.Err)
 	}
 	if !info.IsDir() {
 		return []string{filepath.Clean(path)}, nil
@@ -51,7 +55,7 @@ func filesAt(path string) ([]string, error) {
 		files = documentFiles(path, ".")
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%q holds no file whose name ends in .yaml, .yml or .json", path)
+		return nil, fmt.Errorf("%q holds no file whose name ends in .yaml, .yml or .json; name the files themselves, or another directory", path)
 	}
 	for i, file := range files {
 		files[i] = filepath.Join(path, file)
@@ -69,30 +73,34 @@ type fileSet struct {
 }
 
 func readFiles(dir string, files []string, version release.Version, opts Options) fileSet {
-	var set fileSet
-	for _, file := range files {
-		text, err := readText(filepath.Join(dir, file), document.MaxSize)
-		if err != nil {
-			set.findings = append(set.findings, diag.From(err)...)
-			continue
+	var all fileSet
+	for _, one := range parallel.Map(files, func(file string) fileSet { return readDocuments(dir, file, version, opts) }) {
+		all.documents, all.findings = append(all.documents, one.documents...), append(all.findings, one.findings...)
+		if len(one.configs) > 0 {
+			all.configs, all.config = append(all.configs, one.configs...), one.config
 		}
-		objects, findings := document.Parse(file, text)
-		if mayBeConfig := len(findings) > 0 || len(objects) != 1 || objects[0].Kind == "InstallConfig"; mayBeConfig && isInstallConfig(file, text) {
-			set.addConfig(file, text, version, opts)
-			continue
-		}
-		set.documents, set.findings = append(set.documents, objects...), append(set.findings, findings...)
 	}
-	return set
+	return all
 }
 
-func (s *fileSet) addConfig(file string, text []byte, version release.Version, opts Options) {
-	config, findings := installconfig.Load(text, installconfig.Options{Version: version, AllowUnknownFields: opts.allowsUnknownFields(file)})
-	for _, finding := range findings {
-		finding.File = file
-		s.findings = append(s.findings, finding)
+func readDocuments(dir, file string, version release.Version, opts Options) fileSet {
+	text, err := readText(filepath.Join(dir, file), document.MaxSize)
+	if failure, failed := errors.AsType[*fs.PathError](err); failed {
+		return fileSet{findings: diag.List{diag.ErrorAt(diag.Position{File: file}, "", "cannot be read: "+failure.Err.Error(),
+			"check its owner and mode or, if it is a link, its target")}}
 	}
-	s.config, s.configs = config, append(s.configs, file)
+	if err != nil {
+		return fileSet{findings: diag.List{document.TooLarge(file)}}
+	}
+	objects, findings := document.Parse(file, text)
+	if plainManifest := len(findings) == 0 && len(objects) > 0 && objects[0].Kind != "InstallConfig"; plainManifest || !isInstallConfig(file, text) {
+		return fileSet{documents: objects, findings: findings}
+	}
+	config, findings := installconfig.Load(text, installconfig.Options{Version: version, AllowUnknownFields: opts.allowsUnknownFields(file)})
+	for i := range findings {
+		findings[i].File = file
+	}
+	return fileSet{configs: []string{file}, config: config, findings: findings}
 }
 
 // allowsUnknownFields is true of a program that drives the installer too, which may write fields for a newer one.

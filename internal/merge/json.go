@@ -29,7 +29,7 @@ func writeJSON(out *bytes.Buffer, node *yaml.Node) {
 			if i > 0 {
 				out.WriteByte(',')
 			}
-			out.WriteString(quote(field.Name) + ":")
+			out.WriteString(jsonText(field.Name) + ":")
 			writeJSON(out, field.Value)
 		}
 		out.WriteByte('}')
@@ -49,8 +49,6 @@ func writeJSON(out *bytes.Buffer, node *yaml.Node) {
 
 // canonical gives the same JSON for all nodes that mean the same.
 func canonical(node *yaml.Node) string { return jsonText(document.Value(node)) }
-
-func quote(text string) string { return jsonText(text) }
 
 func jsonText(value any) string {
 	var text strings.Builder

@@ -98,7 +98,7 @@ func (f field) maskName(name string) string {
 	if f.hidden {
 		return Hidden
 	}
-	return strings.Trim(quote(maskText(name)), `"`)
+	return strings.Trim(jsonText(maskText(name)), `"`)
 }
 
 // hides reports whether a scalar in this field is a secret. No switch is one.

@@ -6,7 +6,6 @@ package merge
 import (
 	"cmp"
 	"reflect"
-	"slices"
 
 	"go.yaml.in/yaml/v4"
 
@@ -108,29 +107,6 @@ func (m *merger) mergeParts(f field, at *yaml.Node, base, mine, generated collec
 		}
 	}
 	return &merged
-}
-
-// withComments returns replacement with the comments of the node that it replaces,
-// and of those list items that it still has.
-func withComments(replacement, old *yaml.Node) *yaml.Node {
-	if replacement == nil || old == nil {
-		return replacement
-	}
-	node := *replacement
-	node.HeadComment, node.LineComment, node.FootComment = old.HeadComment, old.LineComment, old.FootComment
-	if node.Kind == yaml.SequenceNode && old.Kind == yaml.SequenceNode {
-		items := map[string]*yaml.Node{}
-		for _, item := range old.Content {
-			items[canonical(item)] = item
-		}
-		node.Content = slices.Clone(node.Content)
-		for i, item := range node.Content {
-			text := canonical(item)
-			node.Content[i] = cmp.Or(items[text], item)
-			delete(items, text)
-		}
-	}
-	return &node
 }
 
 func resolve(node *yaml.Node) *yaml.Node {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -44,10 +43,7 @@ func Rewrite(file string, data []byte, replacements Replacements) ([]byte, error
 		rewritten, written = encodeYAML(c.documents(originals))
 	}
 	if written == nil {
-		return nil, diag.List{{
-			Position: diag.Position{File: file}, Severity: diag.Error,
-			Problem: "cannot be written back with the same meaning", Fix: "remove its YAML tags and unusual keys",
-		}}
+		return nil, diag.List{diag.ErrorAt(diag.Position{File: file}, "", "cannot be written back with the same meaning", "remove its YAML tags and unusual keys")}
 	}
 	for _, comment := range missing(comments(originals), comments(written)) {
 		rewritten = append(rewritten, comment+"\n"...)
@@ -165,40 +161,4 @@ func rewriteJSON(documents []*yaml.Node, indented bool) ([]byte, error) {
 		}
 	}
 	return bytes.Join(encoded, []byte("---\n")), nil
-}
-
-// Commented reports whether the YAML in mine has a comment that base lacks.
-func Commented(base, mine []byte) bool {
-	if bytes.Equal(base, mine) || !bytes.ContainsRune(mine, '#') {
-		return false
-	}
-	baseDocuments, _ := document.ParseNodes("", base)
-	myDocuments, _ := document.ParseNodes("", mine)
-	return len(missing(comments(myDocuments), comments(baseDocuments))) > 0
-}
-
-// comments lists the lines of all comments in and below some nodes.
-func comments(nodes []*yaml.Node) []string {
-	var lines []string
-	for _, node := range nodes {
-		for line := range strings.Lines(node.HeadComment + "\n" + node.LineComment + "\n" + node.FootComment) {
-			if line = strings.TrimSpace(line); line != "" {
-				lines = append(lines, line)
-			}
-		}
-		lines = append(lines, comments(node.Content)...)
-	}
-	return lines
-}
-
-// missing returns the lines that others lacks, counting repeats.
-func missing(lines, others []string) []string {
-	count := map[string]int{}
-	for _, line := range others {
-		count[line]++
-	}
-	return slices.DeleteFunc(lines, func(line string) bool {
-		count[line]--
-		return count[line] >= 0
-	})
 }

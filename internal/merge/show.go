@@ -20,7 +20,7 @@ func (f field) show(versions ...*yaml.Node) []string {
 	shown := make([]string, len(versions))
 	if texts, ok := f.texts(versions); ok {
 		for i, text := range differingLines(texts) {
-			shown[i] = shorten(quote(text))
+			shown[i] = shorten(jsonText(text))
 		}
 		return shown
 	}
@@ -102,7 +102,7 @@ func (f field) render(node *yaml.Node) string {
 		return Hidden
 	}
 	if text, isText := document.Value(node).(string); isText {
-		return quote(maskText(text))
+		return jsonText(maskText(text))
 	}
 	return canonical(node)
 }

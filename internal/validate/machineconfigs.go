@@ -8,7 +8,6 @@ import (
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 	"slipway/internal/machineconfig"
-	"slipway/internal/merge"
 	"slipway/internal/schema"
 )
 
@@ -25,7 +24,7 @@ func unselected(config machineconfig.Config, pools []string) diag.Finding {
 func checkForCluster(config machineconfig.Config, opts Options) diag.List {
 	var findings diag.List
 	object, spec := config.Document, config.Object.Spec
-	if written := merge.At(object.Node, "spec"); written == nil || len(written.Content) == 0 {
+	if written, found := document.FieldAt(object.Node, "spec"); !found || len(written.Value.Content) == 0 {
 		findings = append(findings, object.Warning("spec", "is missing or empty, so this MachineConfig does nothing", "fill it in, or remove the object"))
 	}
 	if i := slices.Index(spec.Extensions, "wasm"); i >= 0 && !opts.Target.Release.Traits().WasmExtension {

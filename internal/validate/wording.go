@@ -80,7 +80,7 @@ func word(err *field.Error) (problem, fix string) {
 
 func seeExplain(object *document.Object, path string) string {
 	if strings.HasPrefix(path, "metadata") {
-		return ""
+		return "correct it"
 	}
 	topic := strings.TrimSuffix(strings.ToLower(object.Kind)+"."+schema.WithoutIndexes(path), ".")
 	return "see `slipway explain " + topic + " --api-version " + object.APIVersion + "`"

@@ -14,6 +14,8 @@ type content struct {
 	mode fs.FileMode
 }
 
+var errNotRegular = errors.New("it is not a regular file")
+
 // readFile reads a regular file, following links. Reading a pipe might never end.
 func readFile(name string) (*content, error) {
 	info, err := os.Stat(name)
@@ -21,7 +23,7 @@ func readFile(name string) (*content, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a regular file")
+		return nil, errNotRegular
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {

@@ -83,7 +83,7 @@ func (m *manifestMerge) restores(l *lineage) bool {
 
 // noteMissingDirs tells of each directory that is written again.
 func (m *manifestMerge) noteMissingDirs() {
-	for _, dir := range manifestDirs {
+	for _, dir := range ManifestDirs {
 		lost := func(l *lineage) bool {
 			return l.base != nil && l.mine == nil && l.generated != nil && path.Dir(l.base.file.path) == dir && m.restores(l)
 		}

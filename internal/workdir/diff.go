@@ -117,9 +117,10 @@ func (c *content) version(path string) *version {
 	return &version{path: path, data: c.data}
 }
 
+// parse returns nil for data that cannot be parsed.
 func (v *version) parse() *yaml.Node {
 	if v.tree == nil {
-		v.tree, _ = parseFile(v.path, v.data) // Merge has reported what cannot be parsed.
+		v.tree, _ = parseFile(v.path, v.data)
 	}
 	return v.tree
 }
@@ -139,7 +140,10 @@ func compare(object string, older, newer *version) []Difference {
 		d.From = older.path
 	}
 	if older.data == nil || !bytes.Equal(older.data, newer.data) {
-		d.Fields = merge.Diff(older.parse(), newer.parse())
+		if older.parse() == nil || newer.parse() == nil {
+			return []Difference{d} // It is too large to compare by field, or Merge has reported it.
+		}
+		d.Fields = merge.Diff(older.tree, newer.tree)
 		d.Commented = commented(newer.path, older.data, newer.data)
 	}
 	if d.From == "" && !d.Commented && len(d.Fields) == 0 {

@@ -69,3 +69,13 @@ func TestDiffNoticesAnotherCommit(t *testing.T) {
 	_, err = plan.Diff()
 	f.expectError(err, "another command changed")
 }
+
+func TestDiffListsAFileTooLargeToCompareByField(t *testing.T) {
+	f := newFixture(t)
+	f.create(hugeIgnition("1"))
+	plan, _, err := run{files: []File{hugeIgnition("2")}}.plan(f.snapshot())
+	f.check(err)
+	diff, err := plan.Diff()
+	f.check(err)
+	f.expectEqual("\nchanged bootstrap.ign", lines(diff.Pending))
+}

@@ -3,8 +3,10 @@ package workdir
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
+	"slipway/internal/document"
 	"slipway/internal/merge"
 )
 
@@ -123,4 +125,27 @@ func TestModes(t *testing.T) {
 			t.Errorf("%s has mode %o, want %o", path, got, want)
 		}
 	}
+}
+
+func hugeIgnition(version string) File {
+	text := pointer(version, `{"path":"/`+strings.Repeat("a", document.MaxSize)+`"}`)
+	return File{Path: "bootstrap.ign", Data: []byte(text), KeepEdits: true}
+}
+
+func TestEditsToAFileThatOutgrowsTheLimitAreKeptUntilDropped(t *testing.T) {
+	f := newFixture(t)
+	f.create(File{Path: "bootstrap.ign", Data: []byte(pointer("1", "")), KeepEdits: true})
+	f.write("bootstrap.ign", pointer("1", `{"path":"/mine"}`))
+	grown := run{files: []File{hugeIgnition("1")}}
+	f.refuse(grown, "merged only up to a size of 16 MiB", discardFix)
+
+	f.write("bootstrap.ign", "")
+	grown.onConflict = merge.Generated
+	f.run(grown)
+}
+
+func TestADirectoryInAFilesPlaceIsNamed(t *testing.T) {
+	f := newFixture(t)
+	f.write("worker.ign/inside", "")
+	f.refuse(run{files: []File{file("worker.ign", "{}")}}, "worker.ign: it is not a regular file; move what is in its place")
 }

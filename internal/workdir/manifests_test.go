@@ -296,3 +296,13 @@ func TestGeneratorMistakesAreRefused(t *testing.T) {
 	f.refuse(run{files: []File{file(pathA, a), file(pathB, a)}}, "ConfigMap a was generated in both")
 	f.refuse(run{files: []File{file(pathA, a+"---\n"+objectB("old", "old"))}}, "not generated as one object")
 }
+
+func TestOnlyAnAutosaveIsIgnoredForItsHashes(t *testing.T) {
+	f := newFixture(t)
+	f.write("openshift/#1.yaml", object("first", "p: own"))
+	f.write("openshift/#draft.yaml#", object("draft", "p: own"))
+	files := f.create().Files
+	if len(files) != 1 || files[0].Path != "openshift/#1.yaml" {
+		t.Errorf("got %v", files)
+	}
+}

@@ -200,7 +200,3 @@ func (s store) switchTo(next record, changedDirs []string) error {
 		func() error { return s.disk.sync(s.path(stateDir)) },
 	)
 }
-
-func (s store) unfinished(name string, err error) error {
-	return fmt.Errorf("%w; once that is put right, the next command finishes this one's changes", s.failed("write", name, err))
-}

@@ -1,9 +1,6 @@
 package workdir
 
 import (
-	"bytes"
-	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -140,46 +137,6 @@ func (s store) basesFiles() []string {
 	return names
 }
 
-// peek is load for a process that does not hold the lock.
-func (s store) peek(ctx context.Context) (stored, error) {
-	if err := s.check(); err != nil {
-		return stored{}, err
-	}
-	for {
-		if err := s.awaitCommit(ctx); err != nil {
-			return stored{}, err
-		}
-		before := s.stamp()
-		loaded, err := s.load()
-		// A commit that lands between reading the record and its bases looks like damage.
-		if err == nil || bytes.Equal(before, s.stamp()) {
-			return loaded, err
-		}
-	}
-}
-
-// stamp changes with every commit.
-func (s store) stamp() []byte {
-	data, _ := os.ReadFile(s.path(stateFile)) // Absence is a stamp too, and load reports the rest.
-	return data
-}
-
-// awaitCommit lets a commit in progress end, or finishes it if its process is dead.
-func (s store) awaitCommit(ctx context.Context) error {
-	return retryWhileBusy(ctx, func() error {
-		if !exists(s.path(commitDir)) {
-			return nil
-		}
-		lock, err := s.tryLock("finishing an interrupted command")
-		if err != nil {
-			return err
-		}
-		defer lock.release()
-		_, err = s.recover()
-		return err
-	})
-}
-
 func (s store) check() error {
 	info, err := os.Stat(s.root)
 	switch {
@@ -201,19 +158,3 @@ func (s store) emptied(bases bases) bool {
 	}
 	return len(bases) > 0
 }
-
-func (s store) damaged(name, problem string) error {
-	return fmt.Errorf("%s %s, so nothing was changed; restore %s from a backup, or copy install-config.yaml to a new directory and start again",
-		s.path(name), problem, s.path(stateDir))
-}
-
-func (s store) overtaken() error {
-	return fmt.Errorf("another command changed %s meanwhile; run this one again", s.root)
-}
-
-func (s store) failed(verb, name string, err error) error {
-	return fmt.Errorf("cannot %s %s: %w", verb, s.path(name), cause(err))
-}
-
-// cause strips a system call's error of the call's name and of our scratch paths.
-func cause(err error) error { return cmp.Or(errors.Unwrap(err), err) }
