@@ -55,7 +55,7 @@ func filesAt(path string) ([]string, error) {
 		files = documentFiles(path, ".")
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%q holds no file whose name ends in .yaml, .yml or .json; name the files themselves, or another directory", path)
+		return nil, fmt.Errorf("%q holds no file whose name ends in .yaml, .yml or .json; name a directory that holds an install-config or manifests", path)
 	}
 	for i, file := range files {
 		files[i] = filepath.Join(path, file)

@@ -44,7 +44,8 @@ func RenderPool(ctx context.Context, opts Options, name string) (*PoolContents, 
 }
 
 func (c *PoolContents) String() string {
-	text := "No MachineConfig here is for the pool " + c.Pool + "."
+	text := fmt.Sprintf("No MachineConfig here is for the pool %s. To add one, run \"slipway create manifests\" and put it in openshift/, with the label %s: %[1]s.",
+		c.Pool, machineconfig.RoleLabel)
 	if len(c.MachineConfigs) > 0 {
 		rows := []string{"TYPE\tNAME\tDETAIL\tFROM"}
 		for _, item := range c.Items {

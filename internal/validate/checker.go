@@ -31,8 +31,10 @@ type kind struct {
 	note diag.Finding
 }
 
-// NewChecker returns a Checker that has loaded nothing yet.
-func NewChecker(target schema.Target) *Checker {
+// CheckerFor returns the process's one Checker for a target, since loading a kind compiles its rules.
+var CheckerFor = memoize(newChecker)
+
+func newChecker(target schema.Target) *Checker {
 	c := &Checker{target: target, schemaOf: memoize(schema.FromType)}
 	c.kindOf = memoize(c.load)
 	return c

@@ -42,7 +42,7 @@ func (c *Checker) checkTuning(cluster machineconfig.Cluster, installing bool) di
 
 // Tuning checks the settings of one KubeletConfig or ContainerRuntimeConfig that the API server has admitted.
 func Tuning(target schema.Target, object *document.Object) diag.List {
-	return NewChecker(target).checkSettings(object)
+	return CheckerFor(target).checkSettings(object)
 }
 
 func (c *Checker) checkSettings(object *document.Object) diag.List {

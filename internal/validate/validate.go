@@ -39,7 +39,7 @@ type Result struct {
 
 // Documents checks each object, and the machine pools that they add up to.
 func Documents(documents document.Set, opts Options) Result {
-	checker := NewChecker(opts.Target)
+	checker := CheckerFor(opts.Target)
 	machines := sync.OnceValues(func() (machineconfig.Cluster, diag.List) { return machineconfig.ReadCluster(documents) })
 	edited := slices.DeleteFunc(slices.Clone(documents), func(o *document.Object) bool { return opts.Generated[o.Position.File] })
 

@@ -20,6 +20,13 @@ import (
 	"slipway/internal/testutil/apiserver"
 )
 
+// startServer leaves out what these tests never use, and trades memory for less garbage collection.
+func startServer(t *testing.T) *apiserver.Server {
+	t.Helper()
+	t.Setenv("GOGC", "400")
+	return apiserver.Start(t, "--watch-cache=false", "--enable-priority-and-fairness=false", "--authorization-mode=AlwaysAllow")
+}
+
 // oc runs the real client against a server.
 type oc struct{ program, kubeconfig, home string }
 
@@ -33,7 +40,7 @@ func (c oc) run(input string, args ...string) (string, error) {
 
 func TestMachineConfigCRDs(t *testing.T) {
 	program := testutil.Program(t, "oc")
-	server := apiserver.Start(t)
+	server := startServer(t)
 	var definitions [][]byte
 	for _, kind := range schema.MachineConfigKinds() {
 		definition, found := schema.CRD(release.Default, mcfgv1.GroupName, kind)
@@ -131,7 +138,7 @@ func testColumns(t *testing.T, client oc) {
 }
 
 func TestEveryDefaultCRDInstalls(t *testing.T) {
-	server := apiserver.Start(t)
+	server := startServer(t)
 	var definitions [][]byte
 	for _, resource := range schema.Resources() {
 		definition, found := schema.CRD(release.Default, resource.Group, resource.Kind)

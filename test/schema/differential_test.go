@@ -15,7 +15,6 @@ import (
 	"slipway/internal/document"
 	"slipway/internal/release"
 	"slipway/internal/schema"
-	"slipway/internal/testutil/apiserver"
 	"slipway/internal/validate"
 )
 
@@ -28,15 +27,19 @@ func TestVerdictsEqualTheAPIServers(t *testing.T) {
 	if len(findings) > 0 {
 		t.Fatal(findings)
 	}
+	compared := map[string]bool{} // by the definition's file
 	for _, target := range []schema.Target{{Release: release.Default}, {Release: release.Newest, FeatureSet: configv1.TechPreviewNoUpgrade}} {
 		t.Run(target.String(), func(t *testing.T) {
-			server := apiserver.Start(t)
+			server := startServer(t)
 			server.Config.WarningHandler = rest.NoWarnings{}
-			j := judges{checker: validate.NewChecker(target), api: discovery.NewDiscoveryClientForConfigOrDie(server.Config).RESTClient()}
+			j := judges{checker: validate.CheckerFor(target), api: discovery.NewDiscoveryClientForConfigOrDie(server.Config).RESTClient()}
 			for _, seed := range seeds {
 				resource := schema.Versions(seed.Group, seed.Kind)[0]
-				server.InstallCRDs(t, marshal(t, resource.Definition(target)))
-				j.compareAll(t, resource, seed)
+				if file := resource.Files[target.String()]; !compared[file] {
+					compared[file] = true
+					server.InstallCRDs(t, marshal(t, resource.Definition(target)))
+					j.compareAll(t, resource, seed)
+				}
 			}
 			t.Logf("%d mutations accepted and %d refused", j.accepted, j.refused)
 			if min(j.accepted, j.refused) < 500 {

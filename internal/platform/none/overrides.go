@@ -10,6 +10,7 @@ import (
 
 	ignition "github.com/coreos/ignition/v2/config/v3_2/types"
 	configv1 "github.com/openshift/api/config/v1"
+	"go.yaml.in/yaml/v2"
 
 	"slipway/internal/bootstrap"
 	"slipway/internal/document"
@@ -62,11 +63,8 @@ func describesMachines(file string) bool {
 }
 
 // withOverrides rewrites the ClusterVersion's file, keeping fields newer than our types and any other objects in it.
-// Each document is in JSON, which is YAML too, and many times quicker to write for thousands of overrides.
 func withOverrides(documents document.Set, version *document.Object, overrides []configv1.ComponentOverride) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", " ")
+	var texts [][]byte
 	for _, object := range documents {
 		if object.Position.File != version.Position.File {
 			continue
@@ -75,10 +73,13 @@ func withOverrides(documents document.Set, version *document.Object, overrides [
 		if spec, ok := fields["spec"].(map[string]any); ok && object == version {
 			spec["overrides"] = overrides
 		}
-		text.WriteString("---\n")
-		if err := encoder.Encode(fields); err != nil {
+		// This is the writer behind Kubernetes' own, without its detour through JSON. It ignores
+		// JSON tags, but an override's keys are just its fields' names in lower case.
+		text, err := yaml.Marshal(fields)
+		if err != nil {
 			return nil, err
 		}
+		texts = append(texts, text)
 	}
-	return text.Bytes(), nil
+	return bytes.Join(texts, []byte("---\n")), nil
 }
