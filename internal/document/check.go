@@ -39,8 +39,13 @@ func (c *checker) report(node *yaml.Node, problem, fix string) {
 
 func (c *checker) visit(node *yaml.Node, depth int) extent {
 	switch {
+	case len(c.findings) >= MaxFindings:
+		return extent{}
 	case node.Kind == yaml.AliasNode:
 		return c.alias(node, depth)
+	case node.Kind != yaml.ScalarNode && depth == MaxDepth: // The library counts block and flow levels apart.
+		c.report(node, errTooDeep.Error(), "flatten it")
+		return extent{}
 	case node.Kind == yaml.MappingNode:
 		c.keys(node)
 	case node.Kind == yaml.ScalarNode && !isText(node):
@@ -84,6 +89,8 @@ func (c *checker) keys(mapping *yaml.Node) {
 		key, value := pair[0], pair[1]
 		name := keyName(key)
 		switch line, repeated := lines[name]; {
+		case len(c.findings) >= MaxFindings:
+			return
 		case isMerge(key):
 			if slices.ContainsFunc(mergeSources(value), func(n *yaml.Node) bool { return n.Kind != yaml.MappingNode }) {
 				c.report(key, "merges something other than a mapping", "give << a mapping or a list of mappings")

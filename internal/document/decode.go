@@ -10,9 +10,6 @@ import (
 	"slipway/internal/diag"
 )
 
-// MaxFindings is the most faults of one sort that are reported for an object, as in the API server.
-const MaxFindings = 100
-
 // Decode fills the value that into points to, as the API server would: names
 // are case-sensitive and unknown fields are ignored. Each value that does not
 // fit is a finding, up to MaxFindings.

@@ -52,7 +52,7 @@ type parser struct {
 type itemType struct{ apiVersion, kind string }
 
 func (p *parser) add(node *yaml.Node, implied itemType) {
-	if IsNull(node) {
+	if IsNull(node) || len(p.findings) >= MaxFindings {
 		return
 	}
 	object := &Object{Position: PositionOf(p.file, node), Node: node}
@@ -118,7 +118,7 @@ func (o *Object) read(implied itemType) diag.List {
 	}
 	require := func(field, value string) {
 		if value == "" {
-			findings = append(findings, o.Error(field, "is missing", "every Kubernetes object needs it"))
+			findings = append(findings, o.Error(field, "is missing", "add it, since every Kubernetes object needs it"))
 		}
 	}
 	require("apiVersion", header.APIVersion)

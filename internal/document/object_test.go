@@ -127,3 +127,11 @@ func TestCarriageReturnsCountAsLines(t *testing.T) {
 		t.Errorf("got %v", findings)
 	}
 }
+
+func TestParseStopsAtTheLimitOnFindings(t *testing.T) {
+	for _, line := range []string{"a: 1\n", "- .nan\n", "--- 1\n"} {
+		if _, findings := Parse("f.yaml", []byte(strings.Repeat(line, 2*MaxFindings))); len(findings) != MaxFindings {
+			t.Errorf("%q: got %d findings", line, len(findings))
+		}
+	}
+}

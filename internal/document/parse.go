@@ -25,6 +25,9 @@ const (
 	MaxSeparators = 2_000_000
 )
 
+// MaxFindings is the most faults of one sort that are reported for a file or, as in the API server, for an object.
+const MaxFindings = 100
+
 var errTooDeep = fmt.Errorf("nests more than %d levels deep", MaxDepth)
 
 // ParseNodes returns a file's YAML documents, each a yaml.DocumentNode with its

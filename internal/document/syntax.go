@@ -15,6 +15,13 @@ import (
 // YAML reads it as a letter.
 const NoBreakSpace = "\u00a0"
 
+// leftovers come with text that was copied from elsewhere, and may upset the parser only further down.
+var leftovers = []struct{ text, fix string }{
+	{NoBreakSpace, "replace the no-break space on line %d with a plain one"},
+	{"```", "remove the Markdown fence on line %d and its partner"},
+	{"// ", "remove the // comment on line %d"},
+}
+
 // syntaxError words the library's error for users. Of the library's own
 // messages it passes on only those that never quote the file, and so a secret.
 func syntaxError(file string, data []byte, err error) diag.Finding {
@@ -38,8 +45,10 @@ func syntaxError(file string, data []byte, err error) diag.Finding {
 	if start := cause.ContextMark.Line; start > 0 && start != at.Line {
 		problem += fmt.Sprintf(" (%s that starts on line %d)", cause.ContextMsg, start)
 	}
-	if i := bytes.Index(data, []byte(NoBreakSpace)); i >= 0 && lineAt(data, i) <= at.Line {
-		fix = fmt.Sprintf("replace the no-break space on line %d with a plain one, or %s", lineAt(data, i), fix)
+	for _, leftover := range leftovers {
+		if i := bytes.Index(data, []byte(leftover.text)); i >= 0 && lineAt(data, i) <= at.Line {
+			fix = fmt.Sprintf(leftover.fix, lineAt(data, i)) + ", or " + fix
+		}
 	}
 	return diag.ErrorAt(at, "", problem, fix)
 }

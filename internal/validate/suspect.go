@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"slipway/internal/diag"
 	"slipway/internal/document"
@@ -30,6 +31,12 @@ func (c *Checker) suspect(name runtimeschema.GroupVersionKind) diag.Finding {
 	}
 	nearVersion := slices.ContainsFunc(versionsOfKind, func(known string) bool { return resembles(name.GroupVersion().String(), known) })
 	switch nearKind, found := document.Nearest(name.Kind, kindsOfGroup); {
+	case len(validation.IsDNS1035Label(strings.ToLower(name.Kind))) > 0, stable == "" && strings.EqualFold(nearKind, name.Kind):
+		fix := "write it in ASCII letters and digits alone"
+		if found {
+			fix = "did you mean " + nearKind + "?"
+		}
+		return note(diag.Error, "kind", "is not a kind that a cluster could have", fix)
 	case stable != "" && c.target.FeatureSet == "":
 		return note(diag.Error, "apiVersion", "is not served for this kind", "use "+stable)
 	case stable != "":

@@ -152,11 +152,13 @@ func TestBuiltInAndUnknownKinds(t *testing.T) {
 		"metadata":   finds(object("v1", "Namespace", "a, lables: {}", ""), "error metadata.lables: is not a known field; did you mean labels?"),
 		"a definition": finds(object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "a.b.io",
 			"spec: {versions: [{schema: {openAPIV3Schema: {properties: {a: {type: string, default: x}}, additionalProperties: false}}}]}")),
-		"removed version": finds(object("policy/v1beta1", "PodDisruptionBudget", "a", ""), "error apiVersion: is not served for this kind; use policy/v1"),
-		"misspelt kind":   finds(object(mcfgV1, "MachineConfg", "a", ""), "warning kind: is not known, and is not checked; did you mean MachineConfig?"),
-		"wrong group":     finds(object("v1", "Deployment", "a", ""), "warning apiVersion: is not known for this kind, which is not checked; did you mean apps/v1?"),
-		"misspelt group":  finds(object("machineconfiguration.openshift.com/v1", "MachineConfig", "a", ""), "warning apiVersion: is not known for this kind"),
-		"a namesake":      finds(object("serving.knative.dev/v1", "Service", "a", "spec: {anything: 1}")),
+		"removed version":    finds(object("policy/v1beta1", "PodDisruptionBudget", "a", ""), "error apiVersion: is not served for this kind; use policy/v1"),
+		"misspelt kind":      finds(object(mcfgV1, "MachineConfg", "a", ""), "warning kind: is not known, and is not checked; did you mean MachineConfig?"),
+		"kind in lower case": finds(object(mcfgV1, "machineconfig", "a", ""), "error kind: is not a kind that a cluster could have; did you mean MachineConfig?"),
+		"full-width kind":    finds(object("v1", "\uff30\uff4f\uff44", "a", ""), "error kind: is not a kind that a cluster could have; write it in ASCII"),
+		"wrong group":        finds(object("v1", "Deployment", "a", ""), "warning apiVersion: is not known for this kind, which is not checked; did you mean apps/v1?"),
+		"misspelt group":     finds(object("machineconfiguration.openshift.com/v1", "MachineConfig", "a", ""), "warning apiVersion: is not known for this kind"),
+		"a namesake":         finds(object("serving.knative.dev/v1", "Service", "a", "spec: {anything: 1}")),
 		"an OpenShift namesake": finds(object("imageregistry.operator.openshift.io/v1", "Config", "cluster", "spec: {replicas: 2}") +
 			object("samples.operator.openshift.io/v1", "Config", "cluster", "") + object("project.openshift.io/v1", "Project", "a", "") +
 			object("authorization.openshift.io/v1", "RoleBinding", "a", "") + object("image.openshift.io/v1", "Image", "a", "")),

@@ -64,10 +64,14 @@ func (m *manifestMerge) decideDeleted(l *lineage) {
 	if m.restores(l) || l.options.Required {
 		l.merged = l.generated.node()
 	}
-	if m.refusesDeletion(l) {
-		m.report(errorIn(l.base.file.path, fmt.Sprintf("%s was deleted, but the cluster cannot boot without it", l.key),
-			"put it back, or pass --on-conflict=generated to have it written again"))
+	if !m.refusesDeletion(l) {
+		return
 	}
+	fix := "put it back, or pass --on-conflict=generated to have it written again"
+	if other, replaced := m.family.first[l.base.file.path]; replaced {
+		fix = fmt.Sprintf("the file now defines %s, so check its apiVersion, kind, name and namespace; otherwise %s", other, fix)
+	}
+	m.report(errorIn(l.base.file.path, fmt.Sprintf("%s was deleted, but the cluster cannot boot without it", l.key), fix))
 }
 
 // refusesDeletion reports whether an object's absence stops the commit. The generated

@@ -63,6 +63,8 @@ func basePaths(lineages []*lineage) []string {
 type family struct {
 	all   []*lineage
 	byKey map[document.Key]*lineage
+	// first is the first object of each file on disk.
+	first map[string]document.Key
 }
 
 func (f *family) lineage(key document.Key) *lineage {
@@ -75,13 +77,12 @@ func (f *family) lineage(key document.Key) *lineage {
 
 // trace starts a lineage for every base.
 func (p *Plan) trace(files []*manifest) *family {
-	firstObjects := map[string]document.Key{}
+	f := &family{byKey: map[document.Key]*lineage{}, first: map[string]document.Key{}}
 	for _, file := range files {
 		if len(file.objects) > 0 {
-			firstObjects[file.path] = file.objects[0].Key
+			f.first[file.path] = file.objects[0].Key
 		}
 	}
-	f := &family{byKey: map[document.Key]*lineage{}}
 	for _, path := range p.bases.paths() {
 		if !isManifest(path) {
 			continue
@@ -89,7 +90,7 @@ func (p *Plan) trace(files []*manifest) *family {
 		base := p.parse(path, p.bases[path])
 		for _, object := range base.objects {
 			// An update that was skipped during a move leaves an object with two bases.
-			if l := f.lineage(object.Key); l.base == nil || firstObjects[path] == object.Key {
+			if l := f.lineage(object.Key); l.base == nil || f.first[path] == object.Key {
 				l.base = &occurrence{base, object}
 			}
 		}

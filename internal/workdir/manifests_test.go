@@ -197,6 +197,8 @@ func TestRequiredManifest(t *testing.T) {
 	f.create(files...)
 	want := f.visible()
 
+	f.edit(pathA, "ConfigMap", "Configmap")
+	f.refuse(run{files: files}, "the file now defines Configmap a")
 	f.remove(pathA)
 	f.refuse(run{files: files, onConflict: merge.Mine}, "manifests/a.yaml: ConfigMap a was deleted, but the cluster cannot boot without it")
 	f.run(run{files: files, onConflict: merge.Generated})
