@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -100,8 +101,10 @@ func TestAHostThatFreezesAfterLogin(t *testing.T) {
 	u.bundle().file("gather.log").has("reached: bootstrap", "did not finish within 2s")
 }
 
-// failingLink leads one connection to a host. It goes silent once frozen is true, and breaks once broken is.
-func failingLink(t *testing.T, host *machine, frozen, broken func() bool) (address string) {
+// failingLink leads one connection to a host. Once the master starts its first command, it carries nothing back
+// until outage returns, which says whether it recovers.
+func failingLink(t *testing.T, host, master *machine, outage func() (recovers bool)) (address string) {
+	t.Helper()
 	address = newAddress()
 	listener := listen(t, address+":22")
 	go func() {
@@ -109,29 +112,37 @@ func failingLink(t *testing.T, host *machine, frozen, broken func() bool) (addre
 		defer near.Close()
 		listener.Close()
 		go func() { _, _ = io.Copy(far, near) }()
-		for chunk := make([]byte, 4096); ; {
+		for chunk, works := make([]byte, 4096), sync.OnceValue(outage); ; {
 			n, err := far.Read(chunk)
-			if err != nil || frozen() {
-				break
+			if err != nil || master.commands() > 0 && !works() {
+				return
 			}
 			_, _ = near.Write(chunk[:n])
-		}
-		for t.Context().Err() == nil && !broken() {
-			time.Sleep(10 * time.Millisecond)
 		}
 	}()
 	return address
 }
 
+// commands counts those that a machine with LogLevel VERBOSE has started.
+func (m *machine) commands() int {
+	log, _ := os.ReadFile(m.path("sshd.log")) // It is gone once the test has ended.
+	return strings.Count(string(log), "Starting session")
+}
+
 func TestMastersOutlastABootstrapHostThatFailsUnderThem(t *testing.T) {
-	// The link stays frozen until the master has started so many commands. One connection starts eight at once.
+	t.Parallel()
+	// The link breaks once the master has started so many commands. One connection starts eight at once.
 	for name, commands := range map[string]int{"it dies": 0, "it freezes": 9} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
 			master := u.machine("master").start("LogLevel VERBOSE")
-			started := func() int { return strings.Count(master.log(), "Starting session") }
-			address := failingLink(t, u.machine("bootstrap").start(), func() bool { return started() > 0 }, func() bool { return started() >= commands })
+			address := failingLink(t, u.machine("bootstrap").start(), master, func() bool {
+				for t.Context().Err() == nil && master.commands() < commands {
+					time.Sleep(10 * time.Millisecond)
+				}
+				return false
+			})
 			u.gather(0, "--timeout=1m", "--key", u.key.path, "--bootstrap", address, "--master", master.address)
 			u.bundle().hasHost("control-plane/"+master.address, master)
 			if logins := strings.Count(master.log(), "Accepted publickey"); logins != 2 {
@@ -139,6 +150,20 @@ func TestMastersOutlastABootstrapHostThatFailsUnderThem(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAMasterWithNoOtherWayInWaitsForTheBootstrapHost(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	bootstrap, master := u.machine("bootstrap").start(), u.machine("master").start("LogLevel VERBOSE")
+	bootstrap.learn("m0", master.address)
+	address := failingLink(t, bootstrap, master, func() bool {
+		time.Sleep(7 * time.Second) // A silence is noticed within six.
+		return true
+	})
+	u.gather(0, "--key", u.key.path, "--bootstrap", address, "--master", "m0")
+	u.bundle().hasHost("bootstrap", bootstrap)
+	u.bundle().hasHost("control-plane/m0", master)
 }
 
 func TestADamagedStateDoesNotStopGathering(t *testing.T) {

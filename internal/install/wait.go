@@ -67,7 +67,7 @@ func awaitInstall(ctx context.Context, dir *workdir.Snapshot[State], timeout tim
 		err = finishOpenShift(ctx, dir, locked)
 	}
 	if _, missed := errors.AsType[*ExitError](err); missed && runsOpenShift(dir.State) {
-		return fmt.Errorf("%w\nThe cluster may yet finish. To go on waiting, run the command again.", err)
+		return fmt.Errorf("%w\nThe cluster may yet finish; to go on waiting, run the command again", err)
 	}
 	return err
 }

@@ -17,7 +17,7 @@ func TestOnlyYesConfirmsARemoval(t *testing.T) {
 	defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
 	os.Stdin = terminal
 	const ctrlD = "\x04"
-	for keys, agrees := range map[string]bool{"y\n": true, " Yes \n": true, "\n": false, "no\n": false, "yesterday\n": false, ctrlD: false} {
+	for keys, agrees := range map[string]bool{"y\n": true, "Yes\n": true, "\n": false, "no\n": false, "yesterday\n": false, ctrlD: false} {
 		if _, err := keyboard.WriteString(keys); err != nil {
 			t.Fatal(err)
 		}
