@@ -70,8 +70,6 @@ const (
 // Values implements Enum.
 func (AWSAuthentication) Values() []string { return names(AWSTokensRequired, AWSTokensOptional) }
 
-const awsDefaultPool = "platform.aws.defaultMachinePlatform"
-
 // AWSMachines is a pool's settings, completed from defaultMachinePlatform and
 // from the defaults that need no cloud. Zones, Type and AMIID may still be empty.
 type AWSMachines struct {

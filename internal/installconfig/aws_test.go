@@ -47,7 +47,7 @@ func TestAWSVerdicts(t *testing.T) {
 		{file("platform: {aws: {region: us-east-1a}}", awsMasters("zones: [us-east-1a]")), "region: is not a region's name"},
 		{onAWS("", "publish: Mixed"), "publish: Mixed needs platform azure"},
 		{onAWS("", "publish: Internal"), ""},
-		{onAWS("", "controlPlane: {architecture: s390x}"), "AWS has no s390x machines"},
+		{onAWS("", "controlPlane: {architecture: s390x}"), "platform aws has no s390x machines"},
 		{onAWS("", "metadata: {name: internal.a}"), "metadata.name: would start"},
 		{onAWS("", "metadata: {name: internals}"), ""},
 		{onAWS("lbType: ALB"), "lbType: is not a known value; use Classic or NLB"},
@@ -105,6 +105,7 @@ func TestAWSVerdicts(t *testing.T) {
 		{onAWS("userTags: {'aws:x': a}"), "is a tag that AWS"},
 		{onAWS("userTags: {a.openshift.io/b: c}"), "is a tag that AWS"},
 		{onAWS("userTags: {slipway-domain: other.example.com}"), "is a tag that AWS"},
+		{file("platform:\n  aws:\n    region: us-east-1\n    userTags:\n      a: b\n      c: ''"), ":9:7: platform.aws.userTags.c: does not have"},
 		{onAWS("userTags: {a!: b}"), "is not a tag's key"},
 		{onAWS("userTags: {a: ''}"), "does not have a tag's value"},
 		{onAWS("userTags: {" + strings.Join(tags, ", ") + "}"), "userTags: has 26 tags"},
@@ -115,6 +116,14 @@ func TestAWSVerdicts(t *testing.T) {
 		{onAWS("amiID: ami-a, defaultMachinePlatform: {amiID: ami-b}"), "platform.aws.amiID: is ignored"},
 		{onAWS("", "capabilities: {baselineCapabilitySet: None, additionalEnabledCapabilities: [Ingress, CloudControllerManager, CloudCredential]}"), "will not make its workers"},
 	})
+}
+
+func TestEachPoolsOwnFaultIsReported(t *testing.T) {
+	const settings = "rootVolume: {type: io1}"
+	_, findings := Load([]byte(onAWS("", awsMasters(settings), "compute: [platform: {aws: {"+settings+"}}]")), options)
+	if len(findings) != 2 {
+		t.Errorf("got %v", findings)
+	}
 }
 
 func TestAWSRefusesWhatOnlyUpstreamDoes(t *testing.T) {
@@ -160,7 +169,7 @@ func TestAWSPoolsInheritFieldByField(t *testing.T) {
 	if diff := cmp.Diff(want, []AWSPool{masters.AWSPool, workers.AWSPool}); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
-	if own, shared := masters.Field("rootVolume.size"), masters.Field("type"); own != "controlPlane.platform.aws.rootVolume.size" || shared != awsDefaultPool+".type" {
+	if own, shared := masters.Field("rootVolume.size"), masters.Field("type"); own != "controlPlane.platform.aws.rootVolume.size" || shared != defaultSettingsPath(PlatformAWS)+".type" {
 		t.Errorf("the fields are at %s and %s", own, shared)
 	}
 }

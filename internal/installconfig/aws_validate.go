@@ -16,7 +16,6 @@ import (
 func (l *loader) checkAWS() {
 	l.foldAWS()
 	l.refuseAWSExtras()
-	l.checkAnyCloud("platform.aws", &l.Platform.AWS.onlyDefaults)
 	l.checkAWSRegion()
 	l.checkAWSCluster()
 	l.checkAWSPools()
@@ -34,7 +33,7 @@ func (l *loader) foldAWS() {
 	if aws.AMIID != "" {
 		aws.DefaultMachinePlatform = cmp.Or(aws.DefaultMachinePlatform, &AWSPool{})
 		if pool := aws.DefaultMachinePlatform; pool.AMIID == "" {
-			pool.AMIID, l.source.older[awsDefaultPool+".amiID"] = aws.AMIID, "platform.aws.amiID"
+			pool.AMIID, l.source.older[defaultSettingsPath(PlatformAWS)+".amiID"] = aws.AMIID, "platform.aws.amiID"
 		} else {
 			l.warn("platform.aws.amiID", "is ignored, because defaultMachinePlatform.amiID is set", "remove it")
 		}
@@ -49,20 +48,17 @@ func (l *loader) foldAWS() {
 
 // refuseAWSExtras refuses what openshift-install can do on AWS and Slipway cannot.
 func (l *loader) refuseAWSExtras() {
+	l.refuseCloudExtras("platform.aws", &l.Platform.AWS.onlyDefaults)
 	l.refuseUnknown("platform.aws", "publicIpv4Pool")
-	pools := []string{awsDefaultPool}
 	for path, pool := range l.pools() {
-		pools = append(pools, path+".platform.aws")
 		if strings.EqualFold(pool.Name, "edge") {
 			l.reword(path+".name", "an edge pool "+notYet, notYetFix)
 		}
 	}
-	for _, path := range pools {
+	for _, path := range l.poolSettings(PlatformAWS) {
 		l.refuseUnknown(path, "cpuOptions", "hostPlacement", "rootVolume.throughput")
 	}
 }
-
-func matches(pattern, text string) bool { return regexp.MustCompile(pattern).MatchString(text) }
 
 func isAWSRegion(name string) bool { return matches(`^[a-z]+(-[a-z]+)+-\d+$`, name) }
 
@@ -83,9 +79,6 @@ func (l *loader) checkAWSRegion() {
 func (l *loader) checkAWSCluster() {
 	if l.Publish == PublishMixed {
 		l.fail("publish", "Mixed needs platform azure", "use External or Internal")
-	}
-	if arch := l.ControlPlane.Architecture; arch != AMD64 && arch != ARM64 {
-		l.fail("controlPlane.architecture", fmt.Sprintf("AWS has no %s machines", arch), "use amd64 or arm64")
 	}
 	if matches(`^internal([.-]|$)`, l.Metadata.Name) {
 		l.fail("metadata.name", `would start the load balancers' names with "internal-", which AWS forbids`, "start it with another word")

@@ -15,17 +15,14 @@ func isAWSID(kind, text string) bool {
 }
 
 func (l *loader) checkAWSPools() {
-	l.checkAWSPool(awsDefaultPool, l.Platform.AWS.DefaultMachinePlatform)
+	l.checkAWSPool(defaultSettingsPath(PlatformAWS), l.Platform.AWS.DefaultMachinePlatform)
 	for path, pool := range l.pools() {
 		if !strings.EqualFold(pool.Name, "edge") {
-			l.checkAWSPool(path+".platform.aws", pool.Platform.AWS)
+			l.checkAWSPool(settingsPath(PlatformAWS, path), pool.Platform.AWS)
 		}
 	}
-	masters, workers := l.AWSMachines(MasterPool), l.AWSMachines(WorkerPool)
-	// A fault that both pools inherit is reported once.
-	if l.checkAWSIOPS(masters) || masters.RootVolume.Type != workers.RootVolume.Type || masters.RootVolume.IOPS != workers.RootVolume.IOPS {
-		l.checkAWSIOPS(workers)
-	}
+	l.checkAWSIOPS(l.AWSMachines(MasterPool))
+	l.checkAWSIOPS(l.AWSMachines(WorkerPool))
 }
 
 // checkAWSPool checks each setting where it is written.
@@ -87,17 +84,14 @@ func (l *loader) checkAWSVolume(path string, volume AWSVolume) {
 }
 
 // checkAWSIOPS looks at the completed volume, since its type and its rate may be written in different places.
-func (l *loader) checkAWSIOPS(machines AWSMachines) (fine bool) {
+func (l *loader) checkAWSIOPS(machines AWSMachines) {
 	volume, field := machines.RootVolume, machines.Field("rootVolume.iops")
 	switch provisioned := volume.Type == IO1 || volume.Type == IO2; {
 	case provisioned && volume.IOPS == 0:
 		l.fail(strings.TrimSuffix(machines.Field("rootVolume.type"), "type")+"iops", fmt.Sprintf("is missing, and a volume of type %s needs it", volume.Type), "add it, or use gp3")
 	case !provisioned && volume.Type != GP3 && volume.IOPS > 0:
 		l.fail(field, fmt.Sprintf("cannot be set for a volume of type %s", volume.Type), "remove it, or use gp3, io1 or io2")
-	default:
-		return true
 	}
-	return false
 }
 
 func (l *loader) checkAWSSecurityGroups(path string, ids []string) {

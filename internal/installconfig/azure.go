@@ -61,21 +61,3 @@ type AzureSubnet struct {
 	// Role is control-plane for the masters, or node for the workers.
 	Role AzureSubnetRole `json:"role"`
 }
-
-// OperatorPublishing says who can reach each endpoint of a Mixed cluster.
-type OperatorPublishing struct {
-	// APIServer is External (the default) or Internal.
-	APIServer Scope `json:"apiserver,omitempty"`
-	// Ingress is External (the default) or Internal.
-	Ingress Scope `json:"ingress,omitempty"`
-}
-
-// PublicAPI reports whether the API can be reached from the internet.
-func (c *Config) PublicAPI() bool { return c.isPublic(c.OperatorPublishingStrategy.APIServer) }
-
-// PublicIngress reports whether the default router can be reached from the internet.
-func (c *Config) PublicIngress() bool { return c.isPublic(c.OperatorPublishingStrategy.Ingress) }
-
-func (c *Config) isPublic(scope Scope) bool {
-	return c.Publish != PublishInternal && scope != ScopeInternal
-}

@@ -45,18 +45,6 @@ const (
 // Values implements Enum.
 func (AzureSubnetRole) Values() []string { return names(AzureControlPlaneSubnet, AzureNodeSubnet) }
 
-// Scope says who can reach one endpoint.
-type Scope string
-
-// The scopes. Empty means External.
-const (
-	ScopeExternal Scope = "External"
-	ScopeInternal Scope = "Internal"
-)
-
-// Values implements Enum.
-func (Scope) Values() []string { return names(ScopeExternal, ScopeInternal) }
-
 // AzureDiskType is a class of managed disk.
 type AzureDiskType string
 

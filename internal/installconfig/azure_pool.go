@@ -1,8 +1,6 @@
 package installconfig
 
-import (
-	"cmp"
-)
+import "cmp"
 
 // AzurePool holds the settings of a pool's virtual machines.
 type AzurePool struct {

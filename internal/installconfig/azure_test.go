@@ -40,7 +40,7 @@ func TestAzurePlatform(t *testing.T) {
 		{azure("", "metadata: {name: demo-login}"), ""},
 		{azure("", "credentialsMode: Mint"), "cannot be Mint"},
 		{azure("", "credentialsMode: Passthrough"), ""},
-		{azure("", "controlPlane: {architecture: s390x}"), "Azure has no s390x machines"},
+		{azure("", "controlPlane: {architecture: s390x}"), "platform azure has no s390x machines"},
 		{azure("", "publish: Mixed"), "operatorPublishingStrategy: is missing"},
 		{azure("", "publish: Mixed", "operatorPublishingStrategy: {ingress: Internal}"), ""},
 		{azure("", "publish: Mixed", "operatorPublishingStrategy: {ingress: Internal, apiserver: Internal}"), "leaves nothing External"},

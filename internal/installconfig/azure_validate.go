@@ -39,7 +39,6 @@ func (l *loader) checkAzure() {
 	azure.CloudName = cmp.Or(azure.CloudName, home)
 	azure.OutboundType = cmp.Or(azure.OutboundType, AzureLoadBalancer)
 
-	l.checkAnyCloud(azurePath, &azure.onlyDefaults)
 	l.refuseAzureExtras()
 	l.checkAzureClusterName()
 	l.checkAzureName(azurePath+".region", azure.Region, azureName{`^[a-z][a-z0-9]*$`, "a region's name, such as centralus"})
@@ -65,14 +64,11 @@ func (l *loader) refuseStackHub() {
 }
 
 func (l *loader) refuseAzureExtras() {
+	l.refuseCloudExtras(azurePath, &l.Platform.Azure.onlyDefaults)
 	l.refuseValue(azurePath+".cloudName", "AzureChinaCloud", "AzureGermanCloud")
 	l.refuseValue(azurePath+".outboundType", "NATGatewayMultiZone")
 	l.refuseUnknown(azurePath, "armEndpoint", "clusterOSImage", "allowSharedKeyAccess")
-	pools := []string{azurePath + ".defaultMachinePlatform"}
-	for path := range l.pools() {
-		pools = append(pools, path+".platform.azure")
-	}
-	for _, pool := range pools {
+	for _, pool := range l.poolSettings(PlatformAzure) {
 		l.refuseUnknown(pool, "dataDisks")
 		l.refuseValue(pool+".identity.type", "SystemAssigned")
 	}

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"slipway/internal/diag"
 	"slipway/internal/document"
 )
 
-// checkAzurePools checks each pool as its machines get it. A fault in what both inherit is reported once.
+// checkAzurePools checks each pool as its machines get it.
 func (l *loader) checkAzurePools() {
 	masters, workers := l.AzurePools()
 	for _, m := range []AzureMachines{masters, workers} {
@@ -21,15 +20,6 @@ func (l *loader) checkAzurePools() {
 		l.checkAzureSecurity(m)
 		l.checkAzureIdentity(m)
 	}
-	if architecture := l.ControlPlane.Architecture; architecture != AMD64 && architecture != ARM64 {
-		l.fail("controlPlane.architecture", "Azure has no "+string(architecture)+" machines", "use amd64 or arm64")
-	}
-	seen := map[diag.Finding]bool{}
-	l.findings = slices.DeleteFunc(l.findings, func(finding diag.Finding) bool {
-		repeated := seen[finding]
-		seen[finding] = true
-		return repeated
-	})
 }
 
 func (l *loader) checkAzureZones(m AzureMachines) {

@@ -122,14 +122,6 @@ type Mirror struct {
 	SourcePolicy SourcePolicy `json:"sourcePolicy,omitempty"`
 }
 
-// Capabilities chooses the cluster's optional components.
-type Capabilities struct {
-	// BaselineCapabilitySet is the set to start from: None, vCurrent (the default) or a release's, such as v4.18.
-	BaselineCapabilitySet string `json:"baselineCapabilitySet,omitempty"`
-	// AdditionalEnabledCapabilities adds components to that set, such as Console.
-	AdditionalEnabledCapabilities []string `json:"additionalEnabledCapabilities,omitempty"`
-}
-
 // Domain returns the cluster's DNS domain, without a trailing dot.
 func (c *Config) Domain() string {
 	return c.Metadata.Name + "." + strings.TrimSuffix(c.BaseDomain, ".")

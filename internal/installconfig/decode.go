@@ -108,8 +108,12 @@ func (l *loader) unknownField(entry document.Field, parent string, known []strin
 func (l *loader) decodeMap(node *yaml.Node, target reflect.Value, path string) {
 	target.Set(reflect.MakeMap(target.Type()))
 	for _, entry := range document.Fields(node) {
-		value := reflect.New(target.Type().Elem()).Elem()
-		l.decode(entry.Value, value, document.Child(path, document.Printable(entry.Name)))
+		field, value := document.Child(path, document.Printable(entry.Name)), reflect.New(target.Type().Elem()).Elem()
+		// Keys that are withheld share one path, so they keep their mapping's position.
+		if document.Printable(entry.Name) == entry.Name {
+			l.source.positions[field] = position(entry.Key)
+		}
+		l.decode(entry.Value, value, field)
 		target.SetMapIndex(reflect.ValueOf(entry.Name), value)
 	}
 }

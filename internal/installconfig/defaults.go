@@ -3,7 +3,6 @@ package installconfig
 import (
 	"cmp"
 	"net/netip"
-	"runtime"
 
 	"slipway/internal/document"
 )
@@ -20,7 +19,7 @@ type platformDefaults struct {
 
 // Defaults returns the pools and networks of a file that names only its platform.
 func Defaults(platform PlatformName) *Config {
-	l := loader{Config: &Config{}, opts: Options{HostArchitecture: Architecture(runtime.GOARCH)}}
+	l := newLoader(Options{})
 	if platform == PlatformLocal {
 		l.Platform.Local = &Local{}
 	}

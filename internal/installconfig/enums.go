@@ -39,19 +39,6 @@ const (
 // Values implements Enum.
 func (Toggle) Values() []string { return names(Enabled, Disabled) }
 
-// Publish says who can reach a cluster's endpoints.
-type Publish string
-
-// The ways to publish a cluster.
-const (
-	PublishExternal Publish = "External"
-	PublishInternal Publish = "Internal"
-	PublishMixed    Publish = "Mixed"
-)
-
-// Values implements Enum.
-func (Publish) Values() []string { return names(PublishExternal, PublishInternal, PublishMixed) }
-
 // TrustBundlePolicy says when the Proxy object refers to the additional trust bundle.
 type TrustBundlePolicy string
 

@@ -23,7 +23,7 @@ func FuzzLoad(f *testing.F) {
 			t.Fatalf("got the config %v with the findings %v", config, findings)
 		}
 		for _, finding := range findings {
-			if finding.File != FileName || finding.Problem == "" || strings.Contains(finding.Problem, "installconfig.") && !strings.Contains(text, "installconfig.") {
+			if finding.File != FileName || finding.Problem == "" || finding.Fix == "" || strings.Contains(finding.Problem, "installconfig.") && !strings.Contains(text, "installconfig.") {
 				t.Fatalf("%+v is not for users", finding)
 			}
 		}

@@ -1,8 +1,6 @@
 package installconfig
 
-import (
-	"reflect"
-)
+import "reflect"
 
 // Origin knows where each of a pool's settings is written.
 type Origin struct {
@@ -10,13 +8,16 @@ type Origin struct {
 	inherited   map[string]bool
 }
 
+func settingsPath(cloud PlatformName, pool string) string { return pool + ".platform." + string(cloud) }
+
+func defaultSettingsPath(cloud PlatformName) string {
+	return "platform." + string(cloud) + ".defaultMachinePlatform"
+}
+
 // inherit completes a copy of the settings of the pool at path from a cloud's defaultMachinePlatform.
 // Either may be nil. Structs are completed field by field, and what is behind a pointer as a whole.
 func inherit[P any](cloud PlatformName, path string, own, shared *P) (settings P, origin Origin) {
-	origin = Origin{
-		own: path + ".platform." + string(cloud), shared: "platform." + string(cloud) + ".defaultMachinePlatform",
-		inherited: map[string]bool{},
-	}
+	origin = Origin{own: settingsPath(cloud, path), shared: defaultSettingsPath(cloud), inherited: map[string]bool{}}
 	if own != nil {
 		settings = *own
 	}

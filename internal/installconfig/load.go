@@ -1,12 +1,9 @@
 package installconfig
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
-	"runtime"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -44,18 +41,7 @@ func Load(data []byte, opts Options) (*Config, diag.List) {
 	if refusal := refusePlatform(root); len(refusal) > 0 {
 		return nil, refusal
 	}
-	opts.HostArchitecture = cmp.Or(opts.HostArchitecture, Architecture(runtime.GOARCH))
-	l := loader{
-		Config: &Config{
-			version: cmp.Or(opts.Version, release.Default),
-			source:  source{positions: map[string]diag.Position{}, older: map[string]string{}},
-		},
-		opts:       opts,
-		unreadable: map[string]bool{},
-		misplaced:  map[string]bool{},
-
-		unknownValues: map[string]string{},
-	}
+	l := newLoader(opts)
 	l.decode(root, reflect.ValueOf(l.Config).Elem(), "")
 	l.normalize()
 	l.setDefaults()
@@ -96,57 +82,3 @@ func fatal(at diag.Position, field, problem, fix string) diag.List {
 }
 
 func position(node *yaml.Node) diag.Position { return document.PositionOf(FileName, node) }
-
-// loader carries a Config through the steps of Load, and collects their findings.
-type loader struct {
-	*Config
-	opts     Options
-	findings diag.List
-	// unreadable holds the fields that could not be decoded. Further findings
-	// about them would only repeat the first.
-	unreadable map[string]bool
-	// misplaced holds the fields that an unknown one probably stands for. They
-	// are not also reported as missing.
-	misplaced map[string]bool
-	// unknownValues holds the text of the fields that have none of their Enum's values.
-	unknownValues map[string]string
-}
-
-func (l *loader) fail(field, problem, fix string) { l.report(diag.Error, field, problem, fix) }
-func (l *loader) warn(field, problem, fix string) { l.report(diag.Warning, field, problem, fix) }
-
-func (l *loader) report(severity diag.Severity, field, problem, fix string) {
-	field = l.source.spelling(field)
-	for path := range lineage(field) {
-		if l.unreadable[path] || l.misplaced[path] && !l.isSet(path) {
-			return
-		}
-	}
-	l.findings = append(l.findings,
-		diag.Finding{Position: l.Locate(field), Severity: severity, Field: field, Problem: problem, Fix: fix})
-}
-
-// isSet reports whether the file gives a field a readable value.
-func (l *loader) isSet(field string) bool {
-	_, present := l.source.positions[field]
-	return present && !l.unreadable[field]
-}
-
-// oneOf words a choice as "a, b or c".
-func oneOf(choices []string) string {
-	last := len(choices) - 1
-	if last < 1 {
-		return strings.Join(choices, "")
-	}
-	return strings.Join(choices[:last], ", ") + " or " + choices[last]
-}
-
-// matchCase returns the name that text spells in any letter case or, failing that, text.
-func matchCase(text string, names ...string) (name string, found bool) {
-	for _, name := range names {
-		if strings.EqualFold(strings.TrimSpace(text), name) {
-			return name, true
-		}
-	}
-	return text, false
-}

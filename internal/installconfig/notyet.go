@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"slipway/internal/diag"
+	"slipway/internal/document"
 )
 
 // The words for what openshift-install can do and Slipway cannot.
@@ -35,4 +36,40 @@ func (l *loader) refuseValue(field string, values ...string) bool {
 		l.reword(field, value+" "+notYet, "choose another, or use openshift-install")
 	}
 	return found
+}
+
+// onlyDefaults holds the fields of a cloud that a file may have as long as they ask for nothing.
+type onlyDefaults struct {
+	// UserProvisionedDNS can only be Disabled so far: the cluster's records are in the cloud's DNS.
+	UserProvisionedDNS Toggle `json:"userProvisionedDNS,omitempty"`
+	// IPFamily can only be IPv4 so far.
+	IPFamily string `json:"ipFamily,omitempty"`
+}
+
+// refuseCloudExtras refuses what Slipway can do on no cloud. The cloud's settings are at a path.
+func (l *loader) refuseCloudExtras(at string, settings *onlyDefaults) {
+	if settings.UserProvisionedDNS == Enabled {
+		l.fail(at+".userProvisionedDNS", notYet, notYetFix)
+	}
+	if settings.IPFamily, _ = matchCase(settings.IPFamily, "IPv4"); settings.IPFamily != "" && settings.IPFamily != "IPv4" {
+		l.fail(at+".ipFamily", "anything but IPv4 "+notYet, notYetFix)
+	}
+	l.refuseUnknown("", "osImageStream")
+	for path := range l.pools() {
+		l.refuseUnknown(path, "diskSetup")
+	}
+	for i, entry := range l.Networking.MachineNetwork {
+		if entry.CIDR.Addr().Is6() {
+			l.fail(document.Index("networking.machineNetwork", i)+".cidr", "IPv6 on a cloud "+notYet, notYetFix)
+		}
+	}
+}
+
+// poolSettings lists every path at which a cloud's settings for machines can be written.
+func (l *loader) poolSettings(cloud PlatformName) []string {
+	paths := []string{defaultSettingsPath(cloud)}
+	for pool := range l.pools() {
+		paths = append(paths, settingsPath(cloud, pool))
+	}
+	return paths
 }

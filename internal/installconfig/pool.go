@@ -1,5 +1,11 @@
 package installconfig
 
+import (
+	"iter"
+
+	"slipway/internal/document"
+)
+
 // The names of the machine pools.
 const (
 	MasterPool  = "master"
@@ -58,4 +64,18 @@ type FencingCredential struct {
 	Password string `json:"password"`
 	// CertificateVerification is Disabled to accept any certificate from the BMC. The default is Enabled.
 	CertificateVerification Toggle `json:"certificateVerification,omitempty"`
+}
+
+// pools yields every machine pool with its path.
+func (c *Config) pools() iter.Seq2[string, MachinePool] {
+	return func(yield func(string, MachinePool) bool) {
+		if !yield("controlPlane", c.ControlPlane.MachinePool) || c.Arbiter != nil && !yield("arbiter", *c.Arbiter) {
+			return
+		}
+		for i, pool := range c.Compute {
+			if !yield(document.Index("compute", i), pool) {
+				return
+			}
+		}
+	}
 }

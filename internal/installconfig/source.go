@@ -25,6 +25,11 @@ func (c *Config) Locate(field string) diag.Position {
 	return diag.Position{File: FileName}
 }
 
+// Fault is an error in a field, under the file's own spelling of it. It is for what Load cannot see, such as a cloud's answer.
+func (c *Config) Fault(field, problem, fix string) diag.Finding {
+	return diag.Finding{Position: c.Locate(field), Severity: diag.Error, Field: c.source.spelling(field), Problem: problem, Fix: fix}
+}
+
 // spelling returns a field's path as the file has it.
 func (s source) spelling(field string) string {
 	for path := range lineage(field) {

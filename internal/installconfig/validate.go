@@ -2,6 +2,7 @@ package installconfig
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,3 +84,6 @@ func isDomain(name string) bool {
 	tooLong := func(label string) bool { return len(label) > validation.DNS1123LabelMaxLength }
 	return len(validation.IsDNS1123Subdomain(name)) == 0 && !slices.ContainsFunc(strings.Split(name, "."), tooLong)
 }
+
+// matches compiles its pattern each time, so that commands which check no cloud do not pay for it as they start.
+func matches(pattern, text string) bool { return regexp.MustCompile(pattern).MatchString(text) }

@@ -31,6 +31,9 @@ func (l *loader) checkCloudFields() {
 // checkCloudShape refuses the control planes that need machines of the user's own.
 func (l *loader) checkCloudShape() {
 	const problem, fix = "needs machines that you provide", "remove it, or use platform none"
+	if architecture := l.ControlPlane.Architecture; architecture != AMD64 && architecture != ARM64 {
+		l.fail("controlPlane.architecture", "platform "+string(l.Platform.Name())+" has no "+string(architecture)+" machines", "use amd64 or arm64")
+	}
 	if l.Arbiter != nil {
 		l.fail("arbiter", problem, fix)
 	}

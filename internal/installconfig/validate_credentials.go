@@ -27,7 +27,7 @@ type registryAuth struct {
 func (l *loader) checkPullSecret() {
 	const fix = `paste the whole secret in single quotes, as '{"auths":{"REGISTRY":{"auth":"BASE64"}}}'`
 	if l.PullSecret == "" {
-		if l.Platform.None != nil || l.Platform.External != nil {
+		if name := l.Platform.Name(); name != "" && name != PlatformLocal {
 			l.fail("pullSecret", "is missing", fix)
 		}
 		return

@@ -2,70 +2,11 @@ package installconfig
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	configv1 "github.com/openshift/api/config/v1"
-
 	"slipway/internal/document"
-	"slipway/internal/release"
 )
-
-const currentCapabilities = string(configv1.ClusterVersionCapabilitySetCurrent)
-
-func (c *Capabilities) normalize(version release.Version) {
-	c.BaselineCapabilitySet, _ = matchCase(c.BaselineCapabilitySet, version.CapabilitySets()...)
-	known := version.Capabilities(currentCapabilities)
-	for i, name := range c.AdditionalEnabledCapabilities {
-		c.AdditionalEnabledCapabilities[i], _ = matchCase(name, known...)
-	}
-}
-
-func (l *loader) checkCapabilities() {
-	if l.Capabilities == nil {
-		return
-	}
-	version, baseline := l.version, l.Capabilities.BaselineCapabilitySet
-	known := version.Capabilities(currentCapabilities)
-	for i, name := range l.Capabilities.AdditionalEnabledCapabilities {
-		if !slices.Contains(known, name) {
-			fix := "use " + oneOf(known)
-			if nearest, found := document.Nearest(name, known); found {
-				fix = "did you mean " + nearest + "?"
-			}
-			l.fail(document.Index("capabilities.additionalEnabledCapabilities", i),
-				fmt.Sprintf("is not a capability of release %s", version), fix)
-		}
-	}
-	if sets := version.CapabilitySets(); !slices.Contains(sets, baseline) {
-		l.fail("capabilities.baselineCapabilitySet", fmt.Sprintf("is not a set of release %s", version), "use "+oneOf(sets))
-		return
-	}
-	l.checkRequiredCapabilities(slices.Concat(version.Capabilities(baseline), l.Capabilities.AdditionalEnabledCapabilities))
-}
-
-func (l *loader) checkRequiredCapabilities(enabled []string) {
-	has := func(capability configv1.ClusterVersionCapability) bool {
-		return slices.Contains(enabled, string(capability))
-	}
-	require := func(capability configv1.ClusterVersionCapability, neededBy string) {
-		if !has(capability) {
-			l.fail("capabilities", fmt.Sprintf("leaves out %s, which %s needs", capability, neededBy),
-				"add it to additionalEnabledCapabilities")
-		}
-	}
-	require(configv1.ClusterVersionCapabilityIngress, "every cluster")
-	if has(configv1.ClusterVersionCapabilityMarketplace) {
-		require(configv1.ClusterVersionCapabilityOperatorLifecycleManager, "marketplace")
-	}
-	if external := l.Platform.External; external != nil {
-		require(configv1.ClusterVersionCapabilityCloudCredential, "platform external")
-		if external.CloudControllerManager == CloudControllerManagerExternal {
-			require(configv1.ClusterVersionCapabilityCloudControllerManager, "an external cloud controller manager")
-		}
-	}
-}
 
 func (l *loader) checkFeatures() {
 	if l.FeatureSet == OKD && !l.version.Traits().OKDFeatureSet {

@@ -175,6 +175,8 @@ func TestCredentials(t *testing.T) {
 	pem := func(kind string) string { return "-----BEGIN " + kind + "-----\nSECRETAA\n-----END " + kind + "-----" }
 	checkVerdicts(t, options, diag.Error, []verdict{
 		{file("pullSecret:"), "pullSecret: is missing"},
+		{onAWS("", "pullSecret:"), "pullSecret: is missing"},
+		{azure("", "pullSecret:"), "pullSecret: is missing"},
 		{file(`pullSecret: '{"auths":{"a":{"auth":"SECRET"}}'`), "pullSecret: stops being JSON at character 32 of 32"},
 		{file(`pullSecret: '{"auths":"SECRET"}'`), "pullSecret: does not list registries"},
 		{file(`pullSecret: '{"auths":{"quay.io":{"password":"SECRET"}}}'`), `has no "auth" for quay.io`},

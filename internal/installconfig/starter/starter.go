@@ -95,7 +95,7 @@ func (a Answers) load() ([]byte, diag.List) {
 	}
 	text, err := render(values)
 	if err != nil {
-		return nil, diag.List{{Severity: diag.Error, Problem: "an answer is not text"}}
+		return nil, diag.List{{Severity: diag.Error, Problem: "an answer is not text", Fix: "type it again, in UTF-8"}}
 	}
 	_, findings := installconfig.Load(text, installconfig.Options{})
 	return text, findings.Only(diag.Error)
