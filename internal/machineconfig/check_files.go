@@ -62,7 +62,7 @@ func (c *checker) path(item, path string) {
 		c.fail(field, "is the daemon's force file, which would reboot the node without end", "remove the file")
 	case slices.Contains(serverFiles, path):
 		c.fail(field, "is written by the config server", "choose another path")
-	case !within(path, "/usr/local") && slices.ContainsFunc(readOnlyDirs, func(dir string) bool { return within(path, dir) }):
+	case !within(path, "/usr/local") && withinAny(path, readOnlyDirs):
 		c.fail(field, "is in the read-only part of the operating system", "put it under /etc, /var or /usr/local")
 	}
 }
@@ -78,6 +78,10 @@ func (c *checker) notDirectory(item, path string) {
 func within(path, dir string) bool {
 	rest, found := strings.CutPrefix(path, dir)
 	return found && (rest == "" || rest[0] == '/')
+}
+
+func withinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
 }
 
 func (c *checker) contents(item string, file types.File) {

@@ -61,21 +61,21 @@ func Compare(older, newer Config, policy operatorv1.NodeDisruptionPolicyConfig) 
 		links = Effect{Detail: "the links stay on the nodes"}
 	}
 	was, is := older.Object.Spec, newer.Object.Spec
-	u.compareField("kernelArguments", was.KernelArguments, is.KernelArguments, reboot)
-	u.compareField("kernelType", was.KernelType, is.KernelType, reboot)
-	u.compareField("extensions", was.Extensions, is.Extensions, reboot)
-	u.compareField("osImageURL", was.OSImageURL, is.OSImageURL, reboot)
-	u.compareField("baseOSExtensionsContainerImage", was.BaseOSExtensionsContainerImage, is.BaseOSExtensionsContainerImage, Effect{})
-	u.compareField("fips", was.FIPS, is.FIPS, firstBoot)
-	u.compareField("config.ignition", before.Ignition, after.Ignition, firstBoot)
-	u.compareField("config.kernelArguments", before.KernelArguments, after.KernelArguments, firstBoot)
-	u.compareField("config.passwd.groups", before.Passwd.Groups, after.Passwd.Groups, firstBoot)
-	u.compareField("config.storage.directories", before.Storage.Directories, after.Storage.Directories, firstBoot)
-	u.compareField("config.storage.disks", before.Storage.Disks, after.Storage.Disks, firstBoot)
-	u.compareField("config.storage.filesystems", before.Storage.Filesystems, after.Storage.Filesystems, firstBoot)
-	u.compareField("config.storage.links", before.Storage.Links, after.Storage.Links, links)
-	u.compareField("config.storage.luks", before.Storage.Luks, after.Storage.Luks, firstBoot)
-	u.compareField("config.storage.raid", before.Storage.Raid, after.Storage.Raid, firstBoot)
+	compareField(&u, "kernelArguments", was.KernelArguments, is.KernelArguments, reboot)
+	compareField(&u, "kernelType", was.KernelType, is.KernelType, reboot)
+	compareField(&u, "extensions", was.Extensions, is.Extensions, reboot)
+	compareField(&u, "osImageURL", was.OSImageURL, is.OSImageURL, reboot)
+	compareField(&u, "baseOSExtensionsContainerImage", was.BaseOSExtensionsContainerImage, is.BaseOSExtensionsContainerImage, Effect{})
+	compareField(&u, "fips", was.FIPS, is.FIPS, firstBoot)
+	compareField(&u, "config.ignition", before.Ignition, after.Ignition, firstBoot)
+	compareField(&u, "config.kernelArguments", before.KernelArguments, after.KernelArguments, firstBoot)
+	compareField(&u, "config.passwd.groups", before.Passwd.Groups, after.Passwd.Groups, firstBoot)
+	compareField(&u, "config.storage.directories", before.Storage.Directories, after.Storage.Directories, firstBoot)
+	compareField(&u, "config.storage.disks", before.Storage.Disks, after.Storage.Disks, firstBoot)
+	compareField(&u, "config.storage.filesystems", before.Storage.Filesystems, after.Storage.Filesystems, firstBoot)
+	compareField(&u, "config.storage.links", before.Storage.Links, after.Storage.Links, links)
+	compareField(&u, "config.storage.luks", before.Storage.Luks, after.Storage.Luks, firstBoot)
+	compareField(&u, "config.storage.raid", before.Storage.Raid, after.Storage.Raid, firstBoot)
 	return u
 }
 
@@ -101,7 +101,7 @@ func (u *Update) add(what, how string, effect Effect) {
 	u.Differences = append(u.Differences, Difference{what, how, effect})
 }
 
-func (u *Update) compareField(name string, older, newer any, effect Effect) {
+func compareField[T any](u *Update, name string, older, newer T, effect Effect) {
 	if !reflect.DeepEqual(older, newer) {
 		u.add(name, "changed", effect)
 	}

@@ -3,8 +3,6 @@
 package machineconfig
 
 import (
-	"encoding/json"
-
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -108,13 +106,4 @@ func (c Config) warningAt(field, problem, fix string) diag.Finding {
 	finding := c.errorAt(field, problem, fix)
 	finding.Severity = diag.Warning
 	return finding
-}
-
-// marshal writes plain data, which cannot fail.
-func marshal(value any) []byte {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return data
 }

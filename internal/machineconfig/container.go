@@ -63,13 +63,15 @@ func (c Config) CheckContained(reserved ...string) diag.List {
 	refuse(configField+".storage.filesystems", len(storage.Filesystems) > 0, problem)
 
 	const taken = "belongs to the node's credentials or to its machine config daemon"
-	for i, file := range storage.Files {
-		refuse(itemField(filesList, i), slices.ContainsFunc(reserved, func(path string) bool { return within(file.Path, path) }), taken)
-		refuse(itemField(filesList, i), slices.ContainsFunc(volatileDirs, func(dir string) bool { return within(file.Path, dir) }),
-			"is in a directory that does not outlast a boot")
+	lists := keyedLists(c.written)
+	for _, list := range []string{filesList, directoriesList, linksList} {
+		for i, path := range lists[list] {
+			refuse(itemField(list, i), withinAny(path, reserved), taken)
+			refuse(itemField(list, i), withinAny(path, volatileDirs), "is in a directory that does not outlast a boot")
+		}
 	}
 	for i, unit := range c.written.Systemd.Units {
-		refuse(itemField("systemd.units", i), slices.Contains(reserved, unit.Name), taken)
+		refuse(itemField(unitsList, i), slices.Contains(reserved, unit.Name), taken)
 	}
 	return findings
 }

@@ -1,6 +1,7 @@
 package machineconfig_test
 
 import (
+	"strings"
 	"testing"
 
 	operatorv1 "github.com/openshift/api/operator/v1"
@@ -18,8 +19,13 @@ func FuzzTranslate(f *testing.F) {
 	f.Add(ignition("3.2.0", `systemd: {units: [{name: a.service, mask: true}]}, storage: {links: [{path: /etc/l, target: /etc/a}], directories: [{path: /etc/d}]}`) + ", kernelArguments: [a=b], extensions: [usbguard]")
 	f.Fuzz(func(t *testing.T, spec string) {
 		documents, _ := document.Parse("mc.yaml", []byte(manifest("a", machineconfig.Worker, spec)))
-		configs, _ := machineconfig.Parse(documents)
+		configs, parsed := machineconfig.Parse(documents)
 		rendered, findings := renderRole(machineconfig.Worker, configs)
+		for _, finding := range append(parsed, findings...) {
+			if strings.HasPrefix(finding.Field, "spec.config.") && finding.Fix == "" {
+				t.Fatalf("%v does not say what to do", finding)
+			}
+		}
 		if findings.Err() != nil {
 			return
 		}

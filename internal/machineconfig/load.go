@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 
@@ -75,7 +76,9 @@ func (c *checker) readIgnition() {
 		return
 	}
 	c.unknownKeys(source, tree)
-	config, faults, err := source.decode(tree)
+	whole := marshal(tree)
+	dropData(tree)
+	faults, err := source.check(tree)
 	if err != nil {
 		c.misfits(source, tree)
 		return
@@ -85,11 +88,21 @@ func (c *checker) readIgnition() {
 			c.findings = append(c.findings, c.fromReport(fieldPath(configField, entry), entry)...)
 		}
 	}
-	// The fields of every older spec have the same types in the newest.
-	_ = json.Unmarshal(marshal(config), &c.written)
+	// The fields of every older spec have the same types in the newest, and any others have been reported.
+	_ = json.Unmarshal(whole, &c.written)
 	c.written.Ignition.Version = types.MaxVersion.String()
 	if c.Ignition = c.written; isSpec2 {
 		c.Ignition = foldRepeats(c.written)
+	}
+}
+
+// dropData is withoutData for a JSON tree.
+func dropData(tree map[string]any) {
+	for _, file := range items(tree, "storage", "files") {
+		contents := mapping(file, "contents")
+		if source, _ := contents["source"].(string); strings.HasPrefix(source, "data:") {
+			contents["source"] = "data:,"
+		}
 	}
 }
 
@@ -151,10 +164,4 @@ func (c *checker) misfits(source spec, tree map[string]any) {
 	if len(misfits) == 0 {
 		c.fail(configField, "holds a value of the wrong type", "check the keys that are in the wrong letter case")
 	}
-}
-
-// mapping returns the mapping under a key, or nil.
-func mapping(tree map[string]any, key string) map[string]any {
-	inner, _ := tree[key].(map[string]any)
-	return inner
 }

@@ -76,8 +76,12 @@ func TestParseFindings(t *testing.T) {
 		"spec 2 user": {ignition("2.2.0", "passwd: {users: [{name: bob}]}"), []string{"error passwd.users[0].name: must be core", "warning passwd.users[0]"}},
 
 		"relative path": {at("etc/a"), []string{"error storage.files[0].path: path not absolute; start it with /"}},
-		"read-only":     {at("/usr/bin/a"), []string{"error storage.files[0].path: is in the read-only part"}},
-		"long path":     {at(strings.Repeat("/a", 2048)), []string{"error storage.files[0].path: is longer than Linux's limit"}},
+		"Ignition's own words": {
+			ignition("3.5.0", "storage: {filesystems: [{device: /dev/a, format: ntfs}]}"),
+			[]string{`error storage.filesystems[0].format: invalid filesystem format; see "slipway explain mc.spec.config.storage.filesystems.format"`},
+		},
+		"read-only": {at("/usr/bin/a"), []string{"error storage.files[0].path: is in the read-only part"}},
+		"long path": {at(strings.Repeat("/a", 2048)), []string{"error storage.files[0].path: is longer than Linux's limit"}},
 		"many links": {
 			ignition("3.5.0", "storage: {links: ["+strings.Repeat("{path: /a},", machineconfig.MaxLinks+1)+"]}"), []string{"error storage.links: has more than the limit"},
 		},

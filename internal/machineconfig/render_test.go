@@ -180,9 +180,9 @@ func TestEncodeLosesNothing(t *testing.T) {
 		version, want string
 	}{
 		{arguments, "3.3.0", "<nil>"},
-		{arguments, "3.2.0", "Ignition spec 3.2.0 cannot hold kernelArguments"},
+		{arguments, "3.2.0", "Ignition spec 3.2.0 cannot hold kernelArguments; ask for 3.5.0"},
 		{bucket, "3.2.0", "<nil>"},
-		{bucket, "3.1.0", "Ignition spec 3.1.0 cannot hold ignition.config.replace.source"},
+		{bucket, "3.1.0", "Ignition spec 3.1.0 cannot hold ignition.config.replace.source; ask for 3.5.0"},
 		{types.Config{}, "3.0.0", "Ignition spec 3.0.0 cannot be written; ask for one from 3.1.0 to 3.5.0"},
 	} {
 		if _, err := machineconfig.Encode(c.config, *semver.New(c.version)); fmt.Sprint(err) != c.want {

@@ -28,6 +28,8 @@ var fixes = map[string]string{
 // ownChecks matches the fields for which this package has a check that says more than Ignition's.
 var ownChecks = regexp.MustCompile(`\.files\[\d+\]\.(mode|contents\.source)$`)
 
+var indexes = regexp.MustCompile(`\[\d+]`)
+
 // fromReport words an entry of Ignition's report as a finding, if it is worth one.
 func (c Config) fromReport(field string, entry report.Entry) diag.List {
 	problem, fix := entry.Message, fixes[entry.Message]
@@ -36,9 +38,11 @@ func (c Config) fromReport(field string, entry report.Entry) diag.List {
 	case ownChecks.MatchString(field):
 		return nil
 	case strings.HasSuffix(field, ".source") && fix == "":
-		problem = "is missing, or is not a URL that Ignition can fetch"
+		problem, fix = "is missing, or is not a URL that Ignition can fetch", "write one that starts with https:// or data:"
 	case strings.HasPrefix(problem, "invalid unit content"):
 		problem, fix = "is not in systemd's unit syntax", "write [Section] headings and Key=value lines of at most 2048 bytes"
+	case fix == "":
+		fix = `see "slipway explain mc.` + indexes.ReplaceAllString(field, "") + `" for what it takes`
 	}
 	if entry.Kind.IsFatal() {
 		return diag.List{c.errorAt(field, problem, fix)}

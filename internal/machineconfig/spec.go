@@ -1,7 +1,6 @@
 package machineconfig
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -18,7 +17,6 @@ import (
 	"github.com/coreos/ignition/v2/config/validate"
 	"github.com/coreos/vcontext/report"
 
-	"slipway/internal/document"
 	"slipway/internal/schema"
 )
 
@@ -54,14 +52,13 @@ func findSpec(version string) (spec, bool) {
 	return spec{}, false
 }
 
-// decode reads a JSON tree as this spec does, and returns what Ignition's own checks say of it.
-func (s spec) decode(tree map[string]any) (config any, faults report.Report, err error) {
+// check reads a JSON tree as this spec does, and returns what Ignition's own checks say of it.
+func (s spec) check(tree map[string]any) (report.Report, error) {
 	target := reflect.New(s.goType)
 	if err := json.Unmarshal(marshal(tree), target.Interface()); err != nil {
-		return nil, report.Report{}, err
+		return report.Report{}, err
 	}
-	config = target.Elem().Interface()
-	return config, validate.ValidateWithContext(config, nil), nil
+	return validate.ValidateWithContext(target.Elem().Interface(), nil), nil
 }
 
 // Encode writes a config in a spec version from 3.1 to 3.5. It fails when that
@@ -77,7 +74,7 @@ func Encode(config types.Config, version semver.Version) ([]byte, error) {
 	for _, field := range schema.UnknownFields(target.schema(), tree, "") {
 		lost = append(lost, field.Path())
 	}
-	_, faults, err := target.decode(tree)
+	faults, err := target.check(tree)
 	if err != nil {
 		return nil, err
 	}
@@ -87,22 +84,7 @@ func Encode(config types.Config, version semver.Version) ([]byte, error) {
 		}
 	}
 	if len(lost) > 0 {
-		return nil, fmt.Errorf("Ignition spec %s cannot hold %s", version, strings.Join(lost, ", "))
+		return nil, fmt.Errorf("Ignition spec %s cannot hold %s; ask for %s", version, strings.Join(lost, ", "), types.MaxVersion)
 	}
 	return marshal(tree), nil
-}
-
-// compact returns a config as a JSON tree, without the empty objects that its Go types leave.
-func compact(config types.Config) map[string]any {
-	tree, _ := parseTree(marshal(config))
-	return tree
-}
-
-// parseTree reads a JSON object, and drops the fields that are null or hold an empty object or list.
-func parseTree(data []byte) (tree map[string]any, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err = decoder.Decode(&tree)
-	document.DropEmpty(tree)
-	return tree, err
 }

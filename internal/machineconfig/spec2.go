@@ -1,7 +1,6 @@
 package machineconfig
 
 import (
-	"iter"
 	"maps"
 	"path"
 	"regexp"
@@ -10,8 +9,6 @@ import (
 	ignition "github.com/coreos/ignition/v2/config/shared/errors"
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 	"github.com/coreos/vcontext/report"
-
-	"slipway/internal/document"
 )
 
 var spec2Versions = []string{"2.0.0", "2.1.0", "2.2.0"}
@@ -79,18 +76,6 @@ func rename(tree map[string]any, from, to string) {
 	if value, found := tree[from]; found {
 		tree[to] = value
 		delete(tree, from)
-	}
-}
-
-// items yields the mappings in a list of a config's section, each with its path.
-func items(tree map[string]any, section, list string) iter.Seq2[string, map[string]any] {
-	return func(yield func(string, map[string]any) bool) {
-		all, _ := mapping(tree, section)[list].([]any)
-		for i, item := range all {
-			if item, ok := item.(map[string]any); ok && !yield(document.Index(configField+"."+section+"."+list, i), item) {
-				return
-			}
-		}
 	}
 }
 

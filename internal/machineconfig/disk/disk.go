@@ -8,17 +8,11 @@ package disk
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
-
-	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
 	"slipway/internal/machineconfig"
 )
@@ -44,7 +38,7 @@ func (d Disk) Check(config machineconfig.Config) error {
 		}
 	}
 	if strings.ContainsAny(passwordHash(config), ":\n") {
-		return errors.New("the password hash holds a colon or a line break")
+		return errors.New("the password hash holds a colon or a line break; give the output of mkpasswd alone")
 	}
 	return nil
 }
@@ -91,75 +85,4 @@ func (d Disk) converge(other, config machineconfig.Config) error {
 		errs = append(errs, err)
 	}
 	return errors.Join(append(errs, d.enableUnits(other, config), d.setPassword(other, config))...)
-}
-
-// SaveOriginals is for a first boot, before Ignition writes the paths of a MachineConfig, which is given as JSON.
-func (d Disk) SaveOriginals(object []byte) error {
-	var stored mcfgv1.MachineConfig
-	if err := json.Unmarshal(object, &stored); err != nil {
-		return err
-	}
-	config, _ := machineconfig.FromObject(&stored) // it was checked when it was rendered
-	for _, path := range d.layoutOf(config).paths() {
-		if _, err := readEntry(d.path(path)); err != nil {
-			continue // What is in the way is for Ignition to replace, or to report.
-		}
-		if err := d.saveOriginal(path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func originalOf(path string) string { return fmt.Sprintf("originals/%x", sha256.Sum256([]byte(path))) }
-
-func (d Disk) saveOriginal(path string) error {
-	if _, err := os.Stat(d.statePath(originalOf(path))); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	original, err := readEntry(d.path(path))
-	if err != nil {
-		return err
-	}
-	return save(d, originalOf(path), &original)
-}
-
-// restoreOriginal leaves alone a path without one: it was never written, or has been restored.
-func (d Disk) restoreOriginal(path string) error {
-	original, err := load[entry](d, originalOf(path))
-	if original == nil {
-		return err
-	}
-	if err := original.put(d.path(path)); err != nil {
-		return err
-	}
-	return save[entry](d, originalOf(path), nil)
-}
-
-func (d Disk) statePath(name string) string { return d.path(filepath.Join(StateDir, name)) }
-
-// save stores a record in StateDir or, given nil, deletes it.
-func save[T any](d Disk, name string, record *T) error {
-	var stored entry
-	if record != nil {
-		data, err := json.Marshal(record)
-		if err != nil {
-			return err
-		}
-		stored = entry{Exists: true, Data: data, Mode: 0o600}
-	}
-	return stored.put(d.statePath(name))
-}
-
-// load returns nil when there is no such record.
-func load[T any](d Disk, name string) (*T, error) {
-	data, err := os.ReadFile(d.statePath(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	record := new(T)
-	if err := cmp.Or(err, json.Unmarshal(data, record)); err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", d.statePath(name), err)
-	}
-	return record, nil
 }

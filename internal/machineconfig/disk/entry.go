@@ -35,14 +35,14 @@ func readEntry(path string) (entry, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return entry{}, nil
 	case errors.Is(err, syscall.ENOTDIR):
-		return entry{}, fmt.Errorf("%s cannot be written, because a file stands where a directory above it should be", path)
+		return entry{}, fmt.Errorf("%s cannot be written, because a file stands where a directory above it should be; choose another path", path)
 	case err != nil:
 		return entry{}, err
 	case info.Mode().Type() == fs.ModeSymlink:
 		target, err := os.Readlink(path)
 		return entry{Exists: true, Link: target}, err
 	case !info.Mode().IsRegular():
-		return entry{}, fmt.Errorf("%s cannot be written, because it is a directory or a device", path)
+		return entry{}, fmt.Errorf("%s cannot be written, because it is a directory or a device; choose another path", path)
 	}
 	owner := info.Sys().(*syscall.Stat_t)
 	data, err := os.ReadFile(path)

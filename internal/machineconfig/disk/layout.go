@@ -80,7 +80,7 @@ func (d Disk) fileEntry(file types.File) (wanted entry, err error) {
 	if util.NotEmpty(file.Group.Name) {
 		groups, err := user.ParseGroupFileFilter(d.path("/etc/group"), func(g user.Group) bool { return g.Name == *file.Group.Name })
 		if len(groups) == 0 {
-			return wanted, cmp.Or(err, fmt.Errorf("the node has no group %q", *file.Group.Name))
+			return wanted, cmp.Or(err, fmt.Errorf("the node has no group %q; name one that it has, or give an id", *file.Group.Name))
 		}
 		wanted.GID = groups[0].Gid
 	}
@@ -93,7 +93,7 @@ func (d Disk) fileEntry(file types.File) (wanted entry, err error) {
 func (d Disk) account(name string) (user.User, error) {
 	users, err := user.ParsePasswdFileFilter(d.path("/etc/passwd"), func(u user.User) bool { return u.Name == name })
 	if len(users) == 0 {
-		return user.User{}, cmp.Or(err, fmt.Errorf("the node has no user %q", name))
+		return user.User{}, cmp.Or(err, fmt.Errorf("the node has no user %q; name one that it has, or give an id", name))
 	}
 	return users[0], nil
 }

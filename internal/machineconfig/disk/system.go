@@ -49,7 +49,11 @@ func (d Disk) enableUnits(other, config machineconfig.Config) error {
 		}
 	}
 	for name, enabled := range d.misenabled(config) {
-		errs = append(errs, d.systemctl(map[bool]string{true: "enable", false: "disable"}[enabled], name))
+		verb := "disable"
+		if enabled {
+			verb = "enable"
+		}
+		errs = append(errs, d.systemctl(verb, name))
 	}
 	return errors.Join(errs...)
 }
@@ -69,7 +73,10 @@ func (d Disk) misenabled(config machineconfig.Config) iter.Seq2[string, bool] {
 			if unit.Enabled == nil {
 				continue
 			}
-			opposite := map[bool]string{true: "disabled", false: "enabled"}[*unit.Enabled]
+			opposite := "enabled"
+			if *unit.Enabled {
+				opposite = "disabled"
+			}
 			if d.unitState(unit.Name) == opposite && !yield(unit.Name, *unit.Enabled) {
 				return
 			}
