@@ -92,12 +92,3 @@ func (in Input) kubeconfig(_ context.Context, share platform.Bootstrap) ([]byte,
 	file, err := in.merge(workdir.File{Path: KubeconfigPath, Data: data, Secret: true})
 	return file.Data, err
 }
-
-// mergeForIgnition merges a file that the manifests depend on, but that the target Manifests does not write.
-func (in Input) mergeForIgnition(file workdir.File) (workdir.Effective, error) {
-	// A single node has its whole config, and so no pointer.
-	if in.Target == Manifests || in.Target == SingleNode && file.Path == IgnitionPath("master") {
-		return workdir.Effective{Path: file.Path, Data: file.Data}, nil
-	}
-	return in.merge(file)
-}

@@ -66,8 +66,9 @@ func (in Input) mergeIgnition(generated workdir.File) (workdir.Effective, error)
 	var findings diag.List
 	for _, entry := range report.Entries {
 		if entry.Kind.IsFatal() {
+			line, column := entry.Marker.Start()
 			findings = append(findings, diag.Finding{
-				Position: diag.Position{File: file.Path}, Severity: diag.Error,
+				Position: diag.Position{File: file.Path, Line: int(line), Column: int(column)}, Severity: diag.Error,
 				Field: strings.TrimPrefix(entry.Context.String(), "$."), Problem: entry.Message, Fix: fix,
 			})
 		}

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"sync"
 	"time"
 
 	"slipway/internal/document"
@@ -21,26 +20,6 @@ type Receipt struct {
 	Inputs []byte `json:"inputs"`
 	// Files holds a digest of each file, by path.
 	Files map[string][]byte `json:"files"`
-}
-
-// recorder notes the effective files as the steps merge them.
-type recorder struct {
-	mutex sync.Mutex
-	files map[string][]byte
-}
-
-func (r *recorder) note(file workdir.Effective) {
-	digest := sha256.Sum256(file.Data)
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.files[file.Path] = digest[:]
-}
-
-// merge is the way by which every file that is not a manifest enters the plan.
-func (in Input) merge(generated workdir.File) (workdir.Effective, error) {
-	file, err := in.Plan.Merge(generated)
-	in.merged.note(file)
-	return file, err
 }
 
 // receipt is nil after a run with findings, so that the next one reports them again.

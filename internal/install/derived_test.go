@@ -224,7 +224,7 @@ func TestEditedPointerReachesLaterMachines(t *testing.T) {
 	s.lacks(shipped[additions], "merge", "api-int")
 
 	s.replace("worker.ign", "/etc/chrony.conf", "etc/chrony.conf")
-	s.refused("worker.ign: storage.files.0.path: path not absolute")
+	s.refused("worker.ign:1:", ": storage.files.0.path: path not absolute")
 
 	s.write("worker.ign", original)
 	s.create(assets.Ignition)

@@ -41,7 +41,7 @@ func configServerCertificates(pairs pki.Set) ([]Manifest, error) {
 		server,
 		configMap("manifests/machine-config-server-ca-configmap.yaml",
 			managed("machine-config-server-ca", "ca-bundle", "The authorities that new machines trust to serve their config."),
-			map[string]string{"ca-bundle.crt": rootPEM}),
+			map[string]string{trustBundleKey: rootPEM}),
 		configMap("manifests/kube-system-configmap-root-ca.yaml", named(metav1.NamespaceSystem, "root-ca"),
 			map[string]string{"ca.crt": rootPEM}),
 	}, nil

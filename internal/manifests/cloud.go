@@ -2,7 +2,6 @@ package manifests
 
 import (
 	configv1 "github.com/openshift/api/config/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway/internal/installconfig"
 )
@@ -53,14 +52,4 @@ func cloudDirect(platform installconfig.Platform) []string {
 	default:
 		return nil
 	}
-}
-
-// ConfigMap makes the manifest of one.
-func ConfigMap(path, namespace, name string, data map[string]string) Manifest {
-	return configMap(path, named(namespace, name), data)
-}
-
-// Secret makes the manifest of an opaque one.
-func Secret(path, namespace, name string, data map[string][]byte) Manifest {
-	return secret(path, metav1.ObjectMeta{Namespace: namespace, Name: name}, "", data)
 }

@@ -19,6 +19,16 @@ const (
 	ownerAnnotation = "openshift.io/owning-component"
 )
 
+// ConfigMap makes the manifest of one.
+func ConfigMap(path, namespace, name string, data map[string]string) Manifest {
+	return configMap(path, named(namespace, name), data)
+}
+
+// Secret makes the manifest of an opaque one.
+func Secret(path, namespace, name string, data map[string][]byte) Manifest {
+	return secret(path, named(namespace, name), "", data)
+}
+
 func configMap(path string, meta metav1.ObjectMeta, data map[string]string) Manifest {
 	return Manifest{Path: path, Object: &corev1.ConfigMap{
 		TypeMeta: typeMeta(corev1.SchemeGroupVersion, "ConfigMap"), ObjectMeta: meta, Data: data,

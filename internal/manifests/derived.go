@@ -3,12 +3,10 @@ package manifests
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"reflect"
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 )
@@ -89,32 +87,3 @@ func (s *Settings) Changes(before *Settings) []string {
 }
 
 func (s *Settings) file(kind string) string { return findConfig(s.documents, kind).Position.File }
-
-// Check finds the edits that contradict what they are derived from.
-func (s *Settings) Check(infraID string) diag.List {
-	network, infrastructure := findConfig(s.documents, "Network"), findConfig(s.documents, "Infrastructure")
-	findings := append(checkNetwork(s.config, network, s.network), s.embedded.checkAgrees(s.config, network, s.network)...)
-
-	if want := s.capacity.topology(s.config); s.infrastructure.InfrastructureTopology != want {
-		problem := fmt.Sprintf("stays as you wrote it, although %s", s.capacity)
-		findings = append(findings, infrastructure.Warning(topologyField, problem, fmt.Sprintf("%s would suit that", want)))
-	}
-	if want := proxyStatus(s.config, s.proxy.Spec, s.network); s.proxy.Status != want {
-		findings = append(findings, findConfig(s.documents, "Proxy").Warning("status",
-			"is what nodes boot with, and does not follow from spec and the cluster's address ranges",
-			"leave it to Slipway: edit only the spec of the generated manifest, or set proxy in "+installconfig.FileName))
-	}
-	if s.infrastructure.InfrastructureName != infraID {
-		findings = append(findings, infrastructure.Warning("status.infrastructureName",
-			"differs from infraID in metadata.json, which is "+infraID, "give resources that you create the name written here"))
-	}
-	checkHost := func(field, address, host string) {
-		if parsed, err := url.Parse(address); err != nil || parsed.Hostname() != host {
-			problem := fmt.Sprintf("does not name %s, which the certificates get from baseDomain at %s", host, s.config.Locate("baseDomain"))
-			findings = append(findings, infrastructure.Error(field, problem, "undo the edit, and change the name or domain there"))
-		}
-	}
-	checkHost("status.apiServerURL", s.infrastructure.APIServerURL, APIHost(s.config))
-	checkHost("status.apiServerInternalURI", s.infrastructure.APIServerInternalURL, InternalAPIHost(s.config))
-	return findings
-}

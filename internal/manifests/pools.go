@@ -15,9 +15,6 @@ func Pools(config *installconfig.Config) []installconfig.MachinePool {
 	if config.Arbiters() > 0 {
 		pools = append(pools, *config.Arbiter)
 	}
-	if len(config.Compute) == 0 {
-		return append(pools, installconfig.MachinePool{Name: installconfig.WorkerPool})
-	}
 	return append(pools, config.Compute...)
 }
 

@@ -5,7 +5,6 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/installconfig"
 )
@@ -106,26 +105,4 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// CheckCanFinish refuses a cluster that would never finish installing on the
-// machines that it is created with. Where users bring the machines, they may bring more.
-func CheckCanFinish(config *installconfig.Config, documents document.Set) error {
-	settings, err := ReadSettings(config, documents)
-	if err != nil {
-		return err
-	}
-	const more = "add a worker, or set controlPlane.schedulable to true"
-	switch nodes := settings.capacity; {
-	case nodes.total() == 0:
-		return diag.List{{
-			Position: config.Locate("compute[0].replicas"), Severity: diag.Error, Field: "compute[0].replicas",
-			Problem: "the installation could never finish: " + nodes.String(), Fix: more,
-		}}
-	case nodes.total() == 1 && settings.infrastructure.InfrastructureTopology == configv1.HighlyAvailableTopologyMode:
-		return diag.List{findConfig(documents, "Infrastructure").Error(topologyField,
-			"HighlyAvailable needs two nodes, but "+nodes.String(), "write SingleReplica, or add a worker")}
-	default:
-		return nil
-	}
 }

@@ -19,7 +19,7 @@ func ParsePullSecret(data []byte) (PullSecret, error) {
 		Auths map[string]struct{ Auth string }
 	}
 	if json.Unmarshal(data, &file) != nil || len(file.Auths) == 0 {
-		return nil, errors.New(`the pull secret is not JSON with registries under "auths"`)
+		return nil, errors.New(`the pull secret is not JSON with registries under "auths"; give the whole of it, as it was downloaded`)
 	}
 	secret := PullSecret{}
 	for _, key := range slices.Sorted(maps.Keys(file.Auths)) {
