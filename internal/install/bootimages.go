@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -119,7 +120,12 @@ func (o BootImagesOptions) source(ctx context.Context) (release.Release, payload
 
 func checkStream(source string, data []byte) error {
 	var stream struct{ Architectures map[string]struct{} }
-	if json.Unmarshal(data, &stream) != nil || len(stream.Architectures) == 0 {
+	err := json.Unmarshal(data, &stream)
+	if syntax, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
+		return fmt.Errorf("%s is not CoreOS stream metadata: it stops being JSON on line %d; correct it there", source, line)
+	}
+	if err != nil || len(stream.Architectures) == 0 {
 		return fmt.Errorf(`%s is not CoreOS stream metadata, which is JSON in UTF-8 with images under "architectures"`, source)
 	}
 	return nil

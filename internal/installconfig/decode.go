@@ -75,13 +75,13 @@ func (l *loader) decodeStruct(node *yaml.Node, target reflect.Value, path string
 		switch line, repeated := lines[name]; {
 		case !found && node.Style == yaml.FlowStyle && document.IsNull(entry.Value) && entry.Value.Value == "":
 			// This key is the rest of the value before it, which may be a password.
-			l.findings = append(l.findings, fatal(position(entry.Key), path,
-				"has text that belongs to no field", "between { and }, put quotes around a value that has a comma")...)
+			l.add(errorAt(position(entry.Key), path,
+				"has text that belongs to no field", "between { and }, put quotes around a value that has a comma"))
 		case !found:
 			l.unknownField(entry, path, known)
 		case repeated:
-			l.findings = append(l.findings, fatal(position(entry.Key), field,
-				fmt.Sprintf("is already set on line %d, in another letter case", line), "keep one of the two")...)
+			l.add(errorAt(position(entry.Key), field,
+				fmt.Sprintf("is already set on line %d, in another letter case", line), "keep one of the two"))
 		default:
 			lines[name] = entry.Key.Line
 			if !document.IsNull(entry.Value) {
@@ -102,7 +102,7 @@ func (l *loader) unknownField(entry document.Field, parent string, known []strin
 		finding.Severity = diag.Error
 		l.misplaced[meant] = true
 	}
-	l.findings = append(l.findings, finding)
+	l.add(finding)
 }
 
 func (l *loader) decodeMap(node *yaml.Node, target reflect.Value, path string) {

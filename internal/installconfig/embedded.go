@@ -1,10 +1,13 @@
 package installconfig
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"slipway/internal/diag"
 )
 
 // Embedded returns the install-config that the cluster keeps in the ConfigMap
@@ -25,7 +28,11 @@ func (c *Config) Embedded() ([]byte, error) {
 			NoProxy:    c.Proxy.NoProxy,
 		}
 	}
-	return yaml.Marshal(public)
+	text, err := yaml.Marshal(public)
+	if len(text) > MaxSize {
+		return nil, diag.List{c.Fault("", fmt.Sprintf("is larger than the limit of %d MiB once its defaults and aliases are written out", MaxSize>>20), sizeFix)}
+	}
+	return text, err
 }
 
 // EmbedsProxyLogin reports whether the embedded install-config keeps a proxy's password. On the bootstrap

@@ -1,6 +1,7 @@
 package installconfig
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -31,7 +32,9 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		embedded, err := config.Embedded()
-		if err != nil {
+		if _, tooLarge := errors.AsType[diag.List](err); tooLarge {
+			return
+		} else if err != nil {
 			t.Fatal(err)
 		}
 		_, findings = Load(embedded, options)

@@ -19,7 +19,11 @@ const (
 	MaxSize = 1 << 20
 	// MaxItems is the most items that one of its lists may hold.
 	MaxItems = 1000
+	// maxErrors is the most errors that are reported at once.
+	maxErrors = 100
 )
+
+const sizeFix = "keep only the certificates and mirrors that you need"
 
 // Options are the facts from outside the file that its meaning depends on.
 type Options struct {
@@ -58,8 +62,7 @@ func Load(data []byte, opts Options) (*Config, diag.List) {
 func parse(data []byte) (*yaml.Node, diag.List) {
 	file := diag.Position{File: FileName}
 	if len(data) > MaxSize {
-		return nil, fatal(file, "", fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20),
-			"keep only the certificates that you need in additionalTrustBundle")
+		return nil, fatal(file, "", fmt.Sprintf("is larger than the limit of %d MiB", MaxSize>>20), sizeFix)
 	}
 	documents, findings := document.ParseNodes(FileName, data)
 	switch documents = slices.DeleteFunc(documents, document.IsNull); {
@@ -78,7 +81,11 @@ func parse(data []byte) (*yaml.Node, diag.List) {
 }
 
 func fatal(at diag.Position, field, problem, fix string) diag.List {
-	return diag.List{{Position: at, Severity: diag.Error, Field: field, Problem: problem, Fix: fix}}
+	return diag.List{errorAt(at, field, problem, fix)}
+}
+
+func errorAt(at diag.Position, field, problem, fix string) diag.Finding {
+	return diag.Finding{Position: at, Severity: diag.Error, Field: field, Problem: problem, Fix: fix}
 }
 
 func position(node *yaml.Node) diag.Position { return document.PositionOf(FileName, node) }

@@ -1,6 +1,7 @@
 package installconfig
 
 import (
+	"fmt"
 	"net/netip"
 	"reflect"
 	"slices"
@@ -227,5 +228,29 @@ func BenchmarkLoad(b *testing.B) {
 		if config, findings := Load([]byte(clean), options); config == nil {
 			b.Fatal(findings)
 		}
+	}
+}
+
+func TestTheClustersCopyMustFitItsConfigMap(t *testing.T) {
+	for aliases, fits := range map[string]bool{"b: *a": true, "b: *a, c: *a": false} {
+		text := file("metadata: {name: demo, labels: {a: &a " + strings.Repeat("a", MaxSize/3) + ", " + aliases + "}}")
+		if _, err := mustLoad(t, text, options).Embedded(); (err == nil) != fits {
+			t.Errorf("with %s: got %v", aliases, err)
+		}
+	}
+}
+
+func TestErrorsAreCutShortButNeverHiddenByWarnings(t *testing.T) {
+	var unknown []string
+	for i := range 2 * maxErrors {
+		unknown = append(unknown, fmt.Sprintf("extra%d: a", i))
+	}
+	_, findings := Load([]byte(file(unknown...)), options)
+	if len(findings) != maxErrors+1 || !strings.Contains(findings.Error(), "has more errors than these 100") {
+		t.Errorf("got %d findings", len(findings))
+	}
+	_, findings = Load([]byte(file(append(unknown, "baseDomain:")...)), Options{AllowUnknownFields: true})
+	if got := findings.Only(diag.Error); len(got) != 1 || got[0].Field != "baseDomain" {
+		t.Errorf("got %v", got)
 	}
 }

@@ -2,6 +2,7 @@ package installconfig
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 	"strings"
 
@@ -14,8 +15,8 @@ type loader struct {
 	*Config
 	opts     Options
 	findings diag.List
-	// reported keeps a fault in what two pools inherit from being listed twice.
 	reported map[diag.Finding]bool
+	errors   int
 	// unreadable holds the fields that could not be decoded. Further findings
 	// about them would only repeat the first.
 	unreadable map[string]bool
@@ -51,10 +52,21 @@ func (l *loader) report(severity diag.Severity, field, problem, fix string) {
 			return
 		}
 	}
-	finding := diag.Finding{Position: l.Locate(field), Severity: severity, Field: field, Problem: problem, Fix: fix}
-	if !l.reported[finding] {
-		l.findings, l.reported[finding] = append(l.findings, finding), true
+	l.add(diag.Finding{Position: l.Locate(field), Severity: severity, Field: field, Problem: problem, Fix: fix})
+}
+
+// add leaves out a repeat, such as a fault in what two pools inherit, and all that follows too many errors.
+func (l *loader) add(finding diag.Finding) {
+	if l.reported[finding] || l.errors > maxErrors {
+		return
 	}
+	if finding.Severity == diag.Error {
+		l.errors++
+	}
+	if l.errors > maxErrors {
+		finding = errorAt(diag.Position{File: FileName}, "", fmt.Sprintf("has more errors than these %d", maxErrors), "correct them to see the rest")
+	}
+	l.findings, l.reported[finding] = append(l.findings, finding), true
 }
 
 // isSet reports whether the file gives a field a readable value.

@@ -31,8 +31,9 @@ func (r Rendering) Inventory() []Item {
 	}
 	storage := r.Ignition.Storage
 	for _, file := range storage.Files {
-		contents, _ := Contents(file) // Rendering has reported any fault.
-		add("file", filesList, file.Path, fmt.Sprintf("%s, %d bytes", modeText(file.Mode, 0o644), len(contents)))
+		var size byteCount
+		_ = copyContents(&size, file.Contents) // Rendering has reported any fault.
+		add("file", filesList, file.Path, fmt.Sprintf("%s, %d bytes", modeText(file.Mode, 0o644), size))
 	}
 	for _, directory := range storage.Directories {
 		add("directory", directoriesList, directory.Path, modeText(directory.Mode, 0o755))

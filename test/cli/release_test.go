@@ -270,6 +270,8 @@ func TestPrintStreamJSON(t *testing.T) {
 	u.setenv("SLIPWAY_BOOT_IMAGES", "stream.json")
 	expect(u.run(0, printStream))
 	u.run(1, printStream+"--boot-images secret.json").has("secret.json is not CoreOS stream metadata").lacks(registryAuth)
+	u.write("cut.json", "{\n  \"architectures\": {},\n}")
+	u.run(1, printStream+"--boot-images cut.json").has("stops being JSON on line 3")
 }
 
 func TestFIPSClustersGetTheirKeysInFIPSMode(t *testing.T) {
