@@ -101,7 +101,7 @@ func (a Access) transport() (http.RoundTripper, error) {
 	}}, nil
 }
 
-var errPlainHTTP = errors.New("it does not serve HTTPS, which nodes need too; give it a certificate, or use another registry")
+var errPlainHTTP = errors.New("it does not serve HTTPS, which nodes need too")
 
 // httpsOnly stops the registry library from sending credentials in the clear,
 // which it would to a private address where HTTPS fails.

@@ -30,8 +30,8 @@ func explain(err error, withCredentials bool) string {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
 		return "its certificate is signed by an unknown authority; add that to the install-config's additionalTrustBundle"
 	}
-	if errors.Is(err, http.ErrSchemeMismatch) || errors.Is(err, errPlainHTTP) {
-		return errPlainHTTP.Error()
+	if errors.Is(err, http.ErrSchemeMismatch) {
+		return errPlainHTTP.Error() + "; give it a certificate, or use another registry"
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return "it did not answer in time" + checkRoute
