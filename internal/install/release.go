@@ -138,11 +138,9 @@ func checkArchitecture(config *installconfig.Config, chosen release.Release) err
 	if chosen.RunsOn(string(architecture)) {
 		return nil
 	}
-	return ExitInstallConfig.Wrap(diag.List{{
-		Position: config.Locate(field), Severity: diag.Error, Field: field,
-		Problem: fmt.Sprintf("is %s, but the release image is for %s", architecture, strings.Join(chosen.Architectures, ", ")),
-		Fix:     "change it in every pool, or name a release for " + string(architecture),
-	}})
+	problem := fmt.Sprintf("is %s, but the release image is for %s", architecture, strings.Join(chosen.Architectures, ", "))
+	fix := "change it in every pool, or name a release for " + string(architecture)
+	return ExitInstallConfig.Wrap(diag.List{diag.ErrorAt(config.Locate(field), field, problem, fix)})
 }
 
 // CurrentRelease is what a create in a directory would start from, without asking a registry.

@@ -18,7 +18,7 @@ func checkTarget(target assets.Target, config *installconfig.Config) error {
 	const orSeparate = `, or run "slipway create ignition-configs" to have a separate bootstrap machine`
 	var findings diag.List
 	refuse := func(field, problem, fix string) {
-		findings = append(findings, diag.Finding{Position: config.Locate(field), Severity: diag.Error, Field: field, Problem: problem, Fix: fix})
+		findings = append(findings, diag.ErrorAt(config.Locate(field), field, problem, fix))
 	}
 	oneMaster, hasDisk := config.Masters() == 1, config.BootstrapInPlace != nil
 	if target == assets.SingleNode && !oneMaster {

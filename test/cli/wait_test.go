@@ -241,7 +241,7 @@ func TestWaitingForAnAPIThatNeverAnswers(t *testing.T) {
 	t.Parallel()
 	u, _ := silentAPI(t)
 	u.run(5, "wait-for bootstrap-complete --timeout 100ms").has("timed out waiting for the Kubernetes API")
-	u.run(6, "wait-for install-complete --timeout 100ms").has("timed out waiting for the cluster")
+	u.run(6, "wait-for install-complete --timeout 100ms").has("timed out waiting for the cluster", "run the command again")
 }
 
 func TestInterruptingAWaitExitsWith8(t *testing.T) {
