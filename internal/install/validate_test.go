@@ -2,11 +2,13 @@ package install
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"slipway/internal/assets"
+	"slipway/internal/document"
 	"slipway/internal/release"
 	"slipway/internal/testutil"
 	"slipway/internal/validate"
@@ -126,4 +128,12 @@ func TestEditsToAPointerAreValidated(t *testing.T) {
 	s.create(assets.Ignition)
 	s.set("worker.ign", "storage.files", []any{map[string]any{"path": "/usr/bin/a", "contents": map[string]any{"source": "data:,"}}})
 	s.refused("99-installer-ignition-worker.yaml", "is in the read-only part")
+}
+
+func TestFilesThatCannotBeReadAreFindings(t *testing.T) {
+	s := newSite(t, oneWorker)
+	s.write("own/large.yaml", strings.Repeat("#", document.MaxSize+1))
+	s.check(os.Symlink("nowhere", s.path("own/link.yaml")))
+	s.contains(s.validated(t, release.Default, s.path("own")).String(),
+		"large.yaml: is larger than the limit of 16 MiB; split it", "link.yaml: cannot be read: no such file or directory; check")
 }
