@@ -25,6 +25,11 @@ type Object[S any] struct {
 	Spec              S `json:"spec"`
 }
 
+// NewObject makes one. A cluster's goes in ClusterAPINamespace, and a machine's in none.
+func NewObject[S any](apiVersion, kind, namespace, name string, spec S) *Object[S] {
+	return &Object[S]{metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}, metav1.ObjectMeta{Namespace: namespace, Name: name}, spec}
+}
+
 type clusterSpec struct {
 	ClusterNetwork struct {
 		APIServerPort int `json:"apiServerPort"`
@@ -42,24 +47,20 @@ type hostSpec struct {
 
 func clusterAPI(p Placement, dialect Dialect) []manifests.Manifest {
 	infra := dialect.InfraCluster()
-	cluster := &Object[clusterSpec]{
-		TypeMeta:   metav1.TypeMeta{APIVersion: clusterAPIVersion, Kind: "Cluster"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: ClusterAPINamespace, Name: p.InfraID},
-	}
+	cluster := NewObject(clusterAPIVersion, "Cluster", ClusterAPINamespace, p.InfraID, clusterSpec{})
 	cluster.Spec.ClusterNetwork.APIServerPort = 6443
 	cluster.Spec.InfrastructureRef = reference(infra.Object, ClusterAPINamespace, p.InfraID)
 	all := []manifests.Manifest{
-		Namespace("cluster-api/000_capi-namespace.yaml", ClusterAPINamespace),
+		{Path: "cluster-api/000_capi-namespace.yaml", Object: &corev1.Namespace{
+			TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, ObjectMeta: metav1.ObjectMeta{Name: ClusterAPINamespace},
+		}},
 		{Path: "cluster-api/01_capi-cluster-0.yaml", Object: cluster},
 		infra,
 	}
 	for _, host := range p.Hosts() {
 		infraMachine := dialect.InfraMachine(host)
-		machine := &Object[hostSpec]{
-			TypeMeta:   metav1.TypeMeta{APIVersion: clusterAPIVersion, Kind: "Machine"},
-			ObjectMeta: metav1.ObjectMeta{Name: host.Name, Labels: map[string]string{ControlPlaneLabel: ""}},
-			Spec:       hostSpec{ClusterName: p.InfraID, InfrastructureRef: reference(infraMachine, "", host.Name)},
-		}
+		machine := NewObject(clusterAPIVersion, "Machine", "", host.Name, hostSpec{ClusterName: p.InfraID, InfrastructureRef: reference(infraMachine, "", host.Name)})
+		machine.Labels = map[string]string{ControlPlaneLabel: ""}
 		machine.Spec.Bootstrap.DataSecretName = p.InfraID + "-" + host.Role
 		all = append(all,
 			manifests.Manifest{Path: "cluster-api/machines/10_machine_" + host.Name + ".yaml", Object: machine},
@@ -71,11 +72,4 @@ func clusterAPI(p Placement, dialect Dialect) []manifests.Manifest {
 func reference(to manifests.Object, namespace, name string) corev1.ObjectReference {
 	apiVersion, kind := to.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
 	return corev1.ObjectReference{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}
-}
-
-// Namespace makes the manifest of one.
-func Namespace(path, name string) manifests.Manifest {
-	return manifests.Manifest{Path: path, Object: &corev1.Namespace{
-		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, ObjectMeta: metav1.ObjectMeta{Name: name},
-	}}
 }

@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
-	"time"
 )
 
 // Call is one request to a cloud.
@@ -50,7 +49,6 @@ type Faults struct {
 	mu     sync.Mutex
 	calls  []Call
 	choose func(Call) Fault
-	delay  func(Call) time.Duration
 	struck chan Call
 	// busy is held for reading by each call that may yet take effect.
 	busy sync.RWMutex
@@ -75,13 +73,6 @@ func AtMutation(n int, fault Fault) func(Call) Fault {
 		}
 		return None
 	}
-}
-
-// Delay makes each call take that much longer from now on.
-func (f *Faults) Delay(delay func(Call) time.Duration) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.delay = delay
 }
 
 // Take waits for the calls under way to take effect, and returns all since the last Take, spoilt or not.
@@ -125,8 +116,7 @@ func (f *Faults) pass(call Call, next http.Handler, w http.ResponseWriter, r *ht
 	if r.Context().Err() != nil {
 		return HangBefore // Its caller is gone, and it must not take effect after a Take.
 	}
-	fault, delay, struck := f.record(call)
-	time.Sleep(delay)
+	fault, struck := f.record(call)
 	switch fault {
 	case None:
 		next.ServeHTTP(w, r)
@@ -142,15 +132,12 @@ func (f *Faults) pass(call Call, next http.Handler, w http.ResponseWriter, r *ht
 	return fault
 }
 
-func (f *Faults) record(call Call) (fault Fault, delay time.Duration, struck chan<- Call) {
+func (f *Faults) record(call Call) (fault Fault, struck chan<- Call) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.calls = append(f.calls, call)
 	if f.choose != nil {
 		fault = f.choose(call)
 	}
-	if f.delay != nil {
-		delay = f.delay(call)
-	}
-	return fault, delay, f.struck
+	return fault, f.struck
 }

@@ -121,12 +121,12 @@ func (b *builder) addTargetGroup(name string, listener capi.Listener, vpc handle
 	input := elb.CreateTargetGroupInput{
 		Name: &name, VpcId: &vpc.Value, TargetType: types.TargetTypeEnumInstance, Protocol: types.ProtocolEnumTcp, Port: &listener.Port,
 		HealthCheckProtocol: types.ProtocolEnum(cmp.Or(check.Protocol, "TCP")), HealthCheckPort: new(cmp.Or(check.Port, strconv.Itoa(int(listener.Port)))),
-		HealthCheckIntervalSeconds: optional(check.IntervalSeconds), HealthCheckTimeoutSeconds: optional(check.TimeoutSeconds),
-		HealthyThresholdCount: optional(check.ThresholdCount), UnhealthyThresholdCount: optional(check.UnhealthyThresholdCount),
+		HealthCheckIntervalSeconds: cloud.Optional(check.IntervalSeconds), HealthCheckTimeoutSeconds: cloud.Optional(check.TimeoutSeconds),
+		HealthyThresholdCount: cloud.Optional(check.ThresholdCount), UnhealthyThresholdCount: cloud.Optional(check.UnhealthyThresholdCount),
 		Tags: tagList[types.Tag](b.tags(name, apiServerRole)),
 	}
 	if input.HealthCheckProtocol != types.ProtocolEnumTcp {
-		input.HealthCheckPath = optional(check.Path)
+		input.HealthCheckPath = cloud.Optional(check.Path)
 	}
 	return ensure(b, cloud.Resource[string]{
 		Kind: KindTargetGroup, Name: name, In: stepsOf(vpc),

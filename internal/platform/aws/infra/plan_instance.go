@@ -88,7 +88,7 @@ func (b *builder) launch(ctx context.Context, machine capi.Machine, image types.
 	tags := merged(own, machine.AdditionalTags, layout.Tags{layout.NameTag: machine.Name, b.names.ClusterTag(): layout.Owned})
 	input := &ec2.RunInstancesInput{
 		MinCount: new(int32(1)), MaxCount: new(int32(1)), ImageId: image.ImageId, InstanceType: types.InstanceType(machine.InstanceType),
-		UserData: new(base64.StdEncoding.EncodeToString(userData)), KeyName: optional(machine.SSHKeyName),
+		UserData: new(base64.StdEncoding.EncodeToString(userData)), KeyName: cloud.Optional(machine.SSHKeyName),
 		IamInstanceProfile: &types.IamInstanceProfileSpecification{Name: &machine.IAMInstanceProfile},
 		NetworkInterfaces: []types.InstanceNetworkInterfaceSpecification{{
 			DeviceIndex: new(int32(0)), SubnetId: &subnet, AssociatePublicIpAddress: &machine.PublicIP, DeleteOnTermination: new(true),
@@ -97,12 +97,12 @@ func (b *builder) launch(ctx context.Context, machine capi.Machine, image types.
 		BlockDeviceMappings: mapped(append([]capi.Volume{root}, machine.NonRootVolumes...), blockDevice),
 		MetadataOptions: &types.InstanceMetadataOptionsRequest{
 			HttpEndpoint: types.InstanceMetadataEndpointState(machine.MetadataOptions.HTTPEndpoint),
-			HttpTokens:   types.HttpTokensState(machine.MetadataOptions.HTTPTokens), HttpPutResponseHopLimit: optional(machine.MetadataOptions.HopLimit),
+			HttpTokens:   types.HttpTokensState(machine.MetadataOptions.HTTPTokens), HttpPutResponseHopLimit: cloud.Optional(machine.MetadataOptions.HopLimit),
 		},
 		TagSpecifications: tagged(tags, types.ResourceTypeInstance, types.ResourceTypeVolume, types.ResourceTypeNetworkInterface),
 	}
 	if machine.Tenancy != "" || machine.PlacementGroupName != "" {
-		input.Placement = &types.Placement{Tenancy: types.Tenancy(machine.Tenancy), GroupName: optional(machine.PlacementGroupName)}
+		input.Placement = &types.Placement{Tenancy: types.Tenancy(machine.Tenancy), GroupName: cloud.Optional(machine.PlacementGroupName)}
 	}
 	return input, nil
 }
@@ -110,8 +110,8 @@ func (b *builder) launch(ctx context.Context, machine capi.Machine, image types.
 func blockDevice(volume capi.Volume) types.BlockDeviceMapping {
 	return types.BlockDeviceMapping{DeviceName: &volume.DeviceName, Ebs: &types.EbsBlockDevice{
 		DeleteOnTermination: new(true), VolumeSize: &volume.Size, VolumeType: types.VolumeType(volume.Type),
-		Iops: optional(volume.IOPS), Throughput: optional(volume.Throughput),
-		Encrypted: optional(volume.Encrypted || volume.EncryptionKey != ""), KmsKeyId: optional(volume.EncryptionKey),
+		Iops: cloud.Optional(volume.IOPS), Throughput: cloud.Optional(volume.Throughput),
+		Encrypted: cloud.Optional(volume.Encrypted || volume.EncryptionKey != ""), KmsKeyId: cloud.Optional(volume.EncryptionKey),
 	}}
 }
 

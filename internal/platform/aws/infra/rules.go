@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"slipway/internal/platform/aws/capi"
+	"slipway/internal/platform/cloud"
 )
 
 // rule lets one peer through a security group on one range of ports.
@@ -53,17 +54,9 @@ func rulesOf(permissions []types.IpPermission) (rules []rule) {
 func (r rule) permission() types.IpPermission {
 	p := types.IpPermission{IpProtocol: &r.Protocol, FromPort: &r.FromPort, ToPort: &r.ToPort}
 	if r.toGroup() {
-		p.UserIdGroupPairs = []types.UserIdGroupPair{{GroupId: &r.peer, Description: optional(r.Description)}}
+		p.UserIdGroupPairs = []types.UserIdGroupPair{{GroupId: &r.peer, Description: cloud.Optional(r.Description)}}
 	} else {
-		p.IpRanges = []types.IpRange{{CidrIp: &r.peer, Description: optional(r.Description)}}
+		p.IpRanges = []types.IpRange{{CidrIp: &r.peer, Description: cloud.Optional(r.Description)}}
 	}
 	return p
-}
-
-// optional leaves a zero value out of a request.
-func optional[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
 }

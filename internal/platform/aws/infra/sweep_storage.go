@@ -42,7 +42,7 @@ func (s *survey) buckets(ctx context.Context) ([]cloud.Leftover, error) {
 
 // bucketNames lists those in the region that begin with a prefix, or none for a user who may not list them.
 func (s *site) bucketNames(ctx context.Context, prefix string) ([]string, error) {
-	buckets, err := account.All(ctx, s.S3.ListBuckets, s3.ListBucketsInput{Prefix: optional(prefix), BucketRegion: &s.Region},
+	buckets, err := account.All(ctx, s.S3.ListBuckets, s3.ListBucketsInput{Prefix: cloud.Optional(prefix), BucketRegion: &s.Region},
 		func(page *s3.ListBucketsOutput) []types.Bucket { return page.Buckets })
 	if account.Denied(err) {
 		return nil, nil

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/platform/aws/capi"
@@ -14,17 +12,11 @@ import (
 	"slipway/internal/platform/cloud"
 )
 
-func infraObject[S any](kind, namespace, name string, spec S) *cloud.Object[S] {
-	return &cloud.Object[S]{
-		TypeMeta: metav1.TypeMeta{APIVersion: capi.APIVersion, Kind: kind}, ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Spec: spec,
-	}
-}
-
 // controllerIdentity has no settings. It is there for scripts that expect openshift-install's files.
 func controllerIdentity() manifests.Manifest {
 	return manifests.Manifest{
 		Path:   "cluster-api/01_aws-cluster-controller-identity-default.yaml",
-		Object: infraObject("AWSClusterControllerIdentity", cloud.ClusterAPINamespace, "default", struct{}{}),
+		Object: cloud.NewObject(capi.APIVersion, "AWSClusterControllerIdentity", cloud.ClusterAPINamespace, "default", struct{}{}),
 	}
 }
 
@@ -51,7 +43,7 @@ func (d design) InfraCluster() manifests.Manifest {
 		front = spec.ExternalLB
 	}
 	front.IngressRules = append(front.IngressRules, capi.IngressRule{Ports: tcp("API clients", layout.APIPort, layout.APIPort), CIDRBlocks: []string{anywhere}})
-	return manifests.Manifest{Path: "cluster-api/02_infra-cluster.yaml", Object: infraObject(capi.ClusterKind, cloud.ClusterAPINamespace, string(d.names), spec)}
+	return manifests.Manifest{Path: "cluster-api/02_infra-cluster.yaml", Object: cloud.NewObject(capi.APIVersion, capi.ClusterKind, cloud.ClusterAPINamespace, string(d.names), spec)}
 }
 
 func (d design) balancer(name, scheme string, use installconfig.AWSSubnetUse) capi.LoadBalancer {
@@ -69,7 +61,7 @@ func (d design) tags() layout.Tags {
 
 // InfraMachine implements cloud.Dialect.
 func (d design) InfraMachine(host cloud.Host) manifests.Object {
-	machine := infraObject(capi.MachineKind, "", host.Name, d.master())
+	machine := cloud.NewObject(capi.APIVersion, capi.MachineKind, "", host.Name, d.master())
 	machine.Labels = map[string]string{cloud.ControlPlaneLabel: ""}
 	subnet, _ := d.network.subnet(installconfig.ClusterNode, host.Zone)
 	if host.Role == cloud.Bootstrap {

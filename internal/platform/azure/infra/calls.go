@@ -139,12 +139,3 @@ func list[Page, T any](ctx context.Context, pager *runtime.Pager[Page], items fu
 	_, err = exists(err)
 	return all, err
 }
-
-// optional leaves a zero value out of a request.
-func optional[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}

@@ -7,6 +7,7 @@ import (
 
 	"slipway/internal/platform/azure/capi"
 	"slipway/internal/platform/azure/layout"
+	"slipway/internal/platform/cloud"
 )
 
 // virtualMachine puts a host's spec in Azure's terms, all but its Ignition config.
@@ -44,11 +45,11 @@ func disks(host capi.Machine) *armcompute.StorageProfile {
 		fate = armcompute.DiskDeleteOptionTypesDelete
 	}
 	profile := &armcompute.StorageProfile{
-		ImageReference: &armcompute.ImageReference{ID: optional(host.Image.ID)},
+		ImageReference: &armcompute.ImageReference{ID: cloud.Optional(host.Image.ID)},
 		OSDisk: &armcompute.OSDisk{
 			Name: new(layout.OSDisk(host.Name)), OSType: new(armcompute.OperatingSystemTypesLinux),
 			CreateOption: new(armcompute.DiskCreateOptionTypesFromImage), DeleteOption: &fate,
-			DiskSizeGB: &host.OSDisk.DiskSizeGB, Caching: optional(armcompute.CachingTypes(host.OSDisk.CachingType)), ManagedDisk: managedDisk(host.OSDisk.ManagedDisk),
+			DiskSizeGB: &host.OSDisk.DiskSizeGB, Caching: cloud.Optional(armcompute.CachingTypes(host.OSDisk.CachingType)), ManagedDisk: managedDisk(host.OSDisk.ManagedDisk),
 		},
 	}
 	if image := host.Image.Marketplace; image != nil {
@@ -59,7 +60,7 @@ func disks(host capi.Machine) *armcompute.StorageProfile {
 		profile.DataDisks = append(profile.DataDisks, &armcompute.DataDisk{
 			Name: new(layout.DataDisk(host.Name, disk.NameSuffix)), Lun: &disk.LUN,
 			CreateOption: new(armcompute.DiskCreateOptionTypesEmpty), DeleteOption: &fate,
-			DiskSizeGB: &disk.DiskSizeGB, Caching: optional(armcompute.CachingTypes(disk.CachingType)), ManagedDisk: managedDisk(disk.ManagedDisk),
+			DiskSizeGB: &disk.DiskSizeGB, Caching: cloud.Optional(armcompute.CachingTypes(disk.CachingType)), ManagedDisk: managedDisk(disk.ManagedDisk),
 		})
 	}
 	return profile
@@ -89,7 +90,7 @@ func security(profile capi.SecurityProfile) *armcompute.SecurityProfile {
 	if profile == (capi.SecurityProfile{}) {
 		return nil
 	}
-	result := &armcompute.SecurityProfile{EncryptionAtHost: optional(profile.EncryptionAtHost), SecurityType: optional(armcompute.SecurityTypes(profile.SecurityType))}
+	result := &armcompute.SecurityProfile{EncryptionAtHost: cloud.Optional(profile.EncryptionAtHost), SecurityType: cloud.Optional(armcompute.SecurityTypes(profile.SecurityType))}
 	if uefi := profile.UEFISettings; uefi != nil {
 		result.UefiSettings = &armcompute.UefiSettings{SecureBootEnabled: &uefi.SecureBootEnabled, VTpmEnabled: &uefi.VTPMEnabled}
 	}

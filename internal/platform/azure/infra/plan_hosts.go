@@ -73,8 +73,8 @@ func (b *builder) availabilitySet() *cloud.Step {
 		},
 		want: set{Location: &b.Location, Tags: b.tags(nil), SKU: &armcompute.SKU{Name: new(aligned)}},
 		prepare: func(ctx context.Context, body, _ *set) error {
-			offered, err := listSKUs(ctx, b.azure, b.Location)
-			domains := cmp.Or(capability(offered.find("availabilitySets", aligned), "MaximumPlatformFaultDomainCount"), 2)
+			offered, err := b.azure.SKUs(ctx, b.Location)
+			domains := cmp.Or(capability(skus(offered).find("availabilitySets", aligned), "MaximumPlatformFaultDomainCount"), 2)
 			body.Properties = &armcompute.AvailabilitySetProperties{PlatformFaultDomainCount: new(int32(domains))}
 			return err
 		},

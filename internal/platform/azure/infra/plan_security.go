@@ -39,7 +39,7 @@ func (b *builder) securityGroup(name string, rules []capi.SecurityRule) *cloud.S
 	want := &armnetwork.SecurityGroupPropertiesFormat{}
 	for _, rule := range rules {
 		want.SecurityRules = append(want.SecurityRules, &armnetwork.SecurityRule{Name: &rule.Name, Properties: &armnetwork.SecurityRulePropertiesFormat{
-			Description: optional(rule.Description), Priority: &rule.Priority,
+			Description: cloud.Optional(rule.Description), Priority: &rule.Priority,
 			Access:              new(armnetwork.SecurityRuleAccess(rule.Action)),
 			Direction:           new(armnetwork.SecurityRuleDirection(rule.Direction)),
 			Protocol:            new(armnetwork.SecurityRuleProtocol(rule.Protocol)),

@@ -42,7 +42,7 @@ func (b *builder) checkQuota(ctx context.Context) (checks []preflight.Check) {
 	var usages []usage
 	var have existing
 	var group errgroup.Group
-	group.Go(func() (err error) { offered, err = listSKUs(ctx, b.azure, b.Location); return err })
+	group.Go(func() (err error) { offered, err = b.azure.SKUs(ctx, b.Location); return err })
 	group.Go(func() (err error) { usages, err = b.usages(ctx); return err })
 	group.Go(func() (err error) { have, err = b.existing(ctx); return err })
 	if err := group.Wait(); err != nil {

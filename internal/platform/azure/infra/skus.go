@@ -1,7 +1,6 @@
 package infra
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
@@ -12,11 +11,6 @@ import (
 
 // skus is what a region offers.
 type skus []*armcompute.ResourceSKU
-
-func listSKUs(ctx context.Context, azure *account.Account, region string) (skus, error) {
-	pager := account.Client(azure, armcompute.NewResourceSKUsClient).NewListPager(&armcompute.ResourceSKUsClientListOptions{Filter: new("location eq '" + region + "'")})
-	return account.All(ctx, pager, func(page armcompute.ResourceSKUsClientListResponse) []*armcompute.ResourceSKU { return page.Value })
-}
 
 // find returns a zero SKU for one that is not offered.
 func (s skus) find(resourceType, name string) armcompute.ResourceSKU {

@@ -5,8 +5,6 @@ import (
 	"net/netip"
 	"strconv"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"slipway/internal/installconfig"
 	"slipway/internal/manifests"
 	"slipway/internal/platform/azure/capi"
@@ -32,14 +30,13 @@ func (d design) InfraCluster() manifests.Manifest {
 	if d.azure.OutboundType != installconfig.AzureUserRouting {
 		network.OutboundLB = &capi.OutboundLB{Name: d.names.PublicLB, FrontendIPsCount: 1}
 	}
-	return manifests.Manifest{Path: "cluster-api/02_azure-cluster.yaml", Object: &cloud.Object[capi.ClusterSpec]{
-		TypeMeta:   metav1.TypeMeta{APIVersion: capi.APIVersion, Kind: capi.ClusterKind},
-		ObjectMeta: metav1.ObjectMeta{Namespace: cloud.ClusterAPINamespace, Name: d.names.InfraID},
-		Spec: capi.ClusterSpec{
-			AzureEnvironment: string(d.azure.CloudName), SubscriptionID: d.SubscriptionID, ResourceGroup: d.group.Name,
-			Location: d.azure.Region, AdditionalTags: d.azure.UserTags, Network: network,
-		},
-	}}
+	spec := capi.ClusterSpec{
+		AzureEnvironment: string(d.azure.CloudName), SubscriptionID: d.SubscriptionID, ResourceGroup: d.group.Name,
+		Location: d.azure.Region, AdditionalTags: d.azure.UserTags, Network: network,
+	}
+	return manifests.Manifest{
+		Path: "cluster-api/02_azure-cluster.yaml", Object: cloud.NewObject(capi.APIVersion, capi.ClusterKind, cloud.ClusterAPINamespace, d.names.InfraID, spec),
+	}
 }
 
 func (d design) subnets() []capi.Subnet {
@@ -87,11 +84,9 @@ func (d design) InfraMachine(host cloud.Host) manifests.Object {
 	} else {
 		spec.NetworkInterfaces = []capi.NetworkInterface{{SubnetName: d.azure.ControlPlaneSubnet, AcceleratedNetworking: m.choice.Accelerated}}
 	}
-	return &cloud.Object[capi.MachineSpec]{
-		TypeMeta:   metav1.TypeMeta{APIVersion: capi.APIVersion, Kind: capi.MachineKind},
-		ObjectMeta: metav1.ObjectMeta{Name: host.Name, Labels: labels},
-		Spec:       spec,
-	}
+	machine := cloud.NewObject(capi.APIVersion, capi.MachineKind, "", host.Name, spec)
+	machine.Labels = labels
+	return machine
 }
 
 func (d design) infraImage(m machines) capi.Image {

@@ -48,9 +48,7 @@ func (z size) boots(generation string) bool {
 }
 
 func (s *survey) listSizes(ctx context.Context) map[string]size {
-	pager := account.Client(s.account, armcompute.NewResourceSKUsClient).NewListPager(
-		&armcompute.ResourceSKUsClientListOptions{Filter: new("location eq '" + s.azure.Region + "'")})
-	skus, err := account.All(ctx, pager, func(page armcompute.ResourceSKUsClientListResponse) []*armcompute.ResourceSKU { return page.Value })
+	skus, err := s.account.SKUs(ctx, s.azure.Region)
 	sizes := map[string]size{}
 	for _, sku := range skus {
 		if account.Value(sku.ResourceType) == "virtualMachines" {
