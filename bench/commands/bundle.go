@@ -21,8 +21,8 @@ const releaseImageRecords = `[
 
 // bundle writes a log bundle in openshift-install's layout, with journals of 1 MiB each.
 func bundle(journals int) step {
-	return func(_, dir string) error {
-		file, err := os.Create(filepath.Join(dir, "bundle.tar.gz"))
+	return func(p place) error {
+		file, err := os.Create(filepath.Join(p.dir, "bundle.tar.gz"))
 		if err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func (b bench) printFloor() error {
 		_, err := pki.Set{}.Ensure(context.Background(), specs, start)
 		return sample{wall: time.Since(start), cpu: ownCPU() - used}, err
 	}
-	results, err := alternate([]trial{b.trial(firstIgnition, b.slipway, "slipway"), keysAlone}, floorBudgets*b.budget)
+	results, err := alternate([]trial{b.trial(firstIgnition, b.slipway, "slipway"), keysAlone}, firstIgnition.leastRounds(), floorBudgets*b.budget)
 	if err != nil {
 		return err
 	}

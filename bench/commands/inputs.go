@@ -8,10 +8,11 @@ import (
 const releaseImage = "registry.example.com/ocp-release:4.19.0-x86_64"
 
 // installConfig is for machines of the user's own, so neither program needs a network.
-const installConfig = `apiVersion: v1
+const installConfig = anyConfig + "platform: {none: {}}\n"
+
+const anyConfig = `apiVersion: v1
 baseDomain: example.com
 metadata: {name: bench}
-platform: {none: {}}
 pullSecret: '{"auths":{"registry.example.com":{"auth":"ZHVtbXk6ZHVtbXk="}}}'
 sshKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f
 `
@@ -21,9 +22,10 @@ compute: [{name: worker, replicas: 0}]
 bootstrapInPlace: {installationDisk: /dev/vda}
 `
 
-func largeConfig() string {
+// enlargement is what a large cluster adds to an install-config.
+func enlargement() string {
 	var text strings.Builder
-	text.WriteString(installConfig + "compute: [{name: worker, replicas: 500}]\nimageDigestSources:\n")
+	text.WriteString("compute: [{name: worker, replicas: 500}]\nimageDigestSources:\n")
 	for i := range 500 {
 		fmt.Fprintf(&text, "- source: source.example.com/team-%[1]d\n  mirrors: [mirror.example.com/team-%[1]d]\n", i)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,11 +17,14 @@ import (
 type sample struct {
 	wall, cpu time.Duration
 	peakBytes int64
+	// calls are those to a cloud.
+	calls int
 }
 
 func wallMillis(s sample) float64 { return s.wall.Seconds() * 1000 }
 func cpuMillis(s sample) float64  { return s.cpu.Seconds() * 1000 }
 func peakMiB(s sample) float64    { return float64(s.peakBytes) / (1 << 20) }
+func calls(s sample) float64      { return float64(s.calls) }
 
 func median(samples []sample, quantity func(sample) float64) float64 {
 	values := make([]float64, len(samples))
@@ -34,10 +38,16 @@ func median(samples []sample, quantity func(sample) float64) float64 {
 // A trial is one run of something.
 type trial func() (sample, error)
 
-const leastRounds = 3
+func (s scenario) leastRounds() int {
+	// The peer's destroy is mostly pauses of ten seconds, which do not vary.
+	if s.destroys && !s.oursAlone {
+		return 1
+	}
+	return 3
+}
 
 // alternate has the trials take turns, and take turns to go first, so that a change in the machine's load falls on all.
-func alternate(trials []trial, budget time.Duration) ([][]sample, error) {
+func alternate(trials []trial, leastRounds int, budget time.Duration) ([][]sample, error) {
 	results := make([][]sample, len(trials))
 	for round, start := 0, time.Now(); round < leastRounds || time.Since(start) < budget; round++ {
 		for turn := range trials {
@@ -54,42 +64,50 @@ func alternate(trials []trial, budget time.Duration) ([][]sample, error) {
 
 func (b bench) trial(s scenario, program, label string) trial {
 	return func() (sample, error) {
-		dir := filepath.Join(b.work, label, s.where().name)
-		if err := s.where().prepare(program, dir); err != nil {
+		p := place{s.where(), program, filepath.Join(b.work, label, s.where().name)}
+		if err := p.prepare(); err != nil {
 			return sample{}, err
 		}
-		if s.writes == "" {
-			return s.measure(program, dir)
+		if s.writes != "" || s.destroys {
+			copied := filepath.Join(b.work, "copy")
+			defer os.RemoveAll(copied)
+			if err := os.CopyFS(copied, os.DirFS(p.dir)); err != nil {
+				return sample{}, err
+			}
+			p.dir = copied
 		}
-		copied := filepath.Join(b.work, "copy")
-		defer os.RemoveAll(copied)
-		if err := os.CopyFS(copied, os.DirFS(dir)); err != nil {
-			return sample{}, err
+		if s.destroys {
+			return s.measureDestroying(p)
 		}
-		return s.measure(program, copied)
+		return s.measure(p)
 	}
 }
 
+// runLimit ends a command that would go on trying for ever.
+const runLimit = 3 * time.Minute
+
 // measure runs the command once, and checks that it did its job.
-func (s scenario) measure(program, dir string) (sample, error) {
-	cmd := exec.Command(program, strings.Fields(s.command)...)
+func (s scenario) measure(p place) (sample, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, p.program, strings.Fields(s.command)...)
 	// A home of its own keeps one run from leaving anything for the next.
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE=" + releaseImage}
+	cmd.Dir, cmd.Env = p.dir, append(p.account.env(), "HOME="+p.dir, "OPENSHIFT_INSTALL_RELEASE_IMAGE_OVERRIDE="+releaseImage)
 	start := time.Now()
 	output, err := cmd.CombinedOutput()
 	wall := time.Since(start)
 	if err == nil {
-		_, err = os.Stat(filepath.Join(dir, s.writes))
+		_, err = os.Stat(filepath.Join(p.dir, s.writes))
 	}
 	if err == nil && !strings.Contains(string(output), s.prints) {
 		err = fmt.Errorf("it did not print %q", s.prints)
 	}
 	if err != nil {
-		return sample{}, fmt.Errorf("%s, in %s: %w\n%.2000s", cmd, dir, err, output)
+		return sample{}, fmt.Errorf("%s, in %s: %w\n%.2000s", cmd, p.dir, err, output)
 	}
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return sample{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peak}, nil
+	return sample{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peak, p.account.takeCalls()}, nil
 }

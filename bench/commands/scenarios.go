@@ -10,6 +10,8 @@ type scenario struct {
 	writes string
 	// prints is text that the output must hold.
 	prints string
+	// destroys gives each run a new cluster, of which nothing may be left.
+	destroys bool
 	// oursAlone is true where openshift-install has no such command.
 	oursAlone bool
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -15,16 +16,24 @@ type site struct {
 	config string
 	// steps follow the writing of the install-config, untimed.
 	steps []step
+	// account is nil for a site on no cloud.
+	account account
 }
 
-type step func(program, dir string) error
+// A place is one program's copy of a site.
+type place struct {
+	*site
+	program, dir string
+}
+
+type step func(place) error
 
 var (
 	empty      = &site{name: "empty"}
 	small      = &site{name: "3+3 nodes", config: installConfig}
-	large      = &site{name: "500 workers and mirrors", config: largeConfig()}
+	large      = &site{name: "500 workers and mirrors", config: installConfig + enlargement()}
 	singleNode = &site{name: "1 node", config: installConfig + singleNodeConfig}
-	finished   = &site{"done before", installConfig, []step{command(createIgnition)}}
+	finished   = &site{name: "done before", config: installConfig, steps: []step{command(createIgnition)}}
 
 	few          = edited("30 manifests", add(30, 200, mixedKinds...))
 	many         = edited("3,000 manifests", add(3000, 200, mixedKinds...))
@@ -38,22 +47,28 @@ var (
 )
 
 func edited(name string, steps ...step) *site {
-	return &site{name, installConfig, append([]step{command(createManifests)}, steps...)}
+	return &site{name: name, config: installConfig, steps: append([]step{command(createManifests)}, steps...)}
 }
 
-// prepare makes the site at dir, unless an earlier row has.
-func (s *site) prepare(program, dir string) error {
-	if _, err := os.Stat(dir); err == nil {
+// after returns the site as it is after some more steps.
+func (s site) after(suffix string, steps ...step) *site {
+	s.name, s.steps = s.name+suffix, slices.Concat(s.steps, steps)
+	return &s
+}
+
+// prepare makes the site in the place's directory, unless an earlier row has.
+func (p place) prepare() error {
+	if _, err := os.Stat(p.dir); err == nil {
 		return nil
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(p.dir, 0o700); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(dir, "install-config.yaml"), []byte(s.config), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(p.dir, "install-config.yaml"), []byte(p.config), 0o600); err != nil {
 		return err
 	}
-	for _, step := range s.steps {
-		if err := step(program, dir); err != nil {
+	for _, step := range p.steps {
+		if err := step(p); err != nil {
 			return err
 		}
 	}
@@ -61,20 +76,20 @@ func (s *site) prepare(program, dir string) error {
 }
 
 func command(text string) step {
-	return func(program, dir string) error {
-		_, err := scenario{command: text}.measure(program, dir)
+	return func(p place) error {
+		_, err := scenario{command: text}.measure(p)
 		return err
 	}
 }
 
 // add writes manifests from the templates in turn, each with its number and some bytes in base64.
 func add(count, size int, templates ...string) step {
-	return func(_, dir string) error {
+	return func(p place) error {
 		random, data := rand.NewChaCha8([32]byte{}), make([]byte, size)
 		for i := range count {
 			_, _ = random.Read(data) // It never fails.
 			text := strings.NewReplacer("NUMBER", fmt.Sprint(i), "BASE64", base64.StdEncoding.EncodeToString(data)).Replace(templates[i%len(templates)])
-			if err := os.WriteFile(filepath.Join(dir, "openshift", fmt.Sprintf("added-%d.yaml", i)), []byte(text), 0o600); err != nil {
+			if err := os.WriteFile(filepath.Join(p.dir, "openshift", fmt.Sprintf("added-%d.yaml", i)), []byte(text), 0o600); err != nil {
 				return err
 			}
 		}
