@@ -43,18 +43,18 @@ func (s Set) Ensure(ctx context.Context, specs []Spec, now time.Time) (Set, erro
 
 // workshop holds keys and pairs by name, each as a function that does its work once, and for which later callers wait.
 type workshop struct {
+	have  Set
 	keys  map[string]func() (crypto.Signer, error)
 	pairs map[string]func() (Pair, error)
 }
 
 func newWorkshop(have Set, specs []Spec, now time.Time) workshop {
-	w := workshop{map[string]func() (crypto.Signer, error){}, map[string]func() (Pair, error){}}
+	w := workshop{have, map[string]func() (crypto.Signer, error){}, map[string]func() (Pair, error){}}
 	for name, pair := range have {
 		w.keys[name] = sync.OnceValues(pair.PrivateKey)
-		w.pairs[name] = func() (Pair, error) { return pair, nil }
 	}
 	for _, spec := range specs {
-		w.pairs[spec.Name] = sync.OnceValues(func() (Pair, error) { return w.complete(have[spec.Name], spec, now) })
+		w.pairs[spec.Name] = sync.OnceValues(func() (Pair, error) { return w.complete(spec, now) })
 	}
 	return w
 }
@@ -84,7 +84,8 @@ func (w workshop) startKeys(ctx context.Context, specs []Spec) {
 }
 
 // complete gives a pair the key and the certificate that it lacks.
-func (w workshop) complete(pair Pair, spec Spec, now time.Time) (Pair, error) {
+func (w workshop) complete(spec Spec, now time.Time) (Pair, error) {
+	pair := w.have[spec.Name]
 	if pair.Key == nil {
 		key, err := w.keys[spec.Name]()
 		if err != nil {
@@ -110,13 +111,14 @@ func (w workshop) issuer(spec Spec) (*x509.Certificate, error) {
 	if spec.Signer == "" {
 		return nil, nil
 	}
-	pending, known := w.pairs[spec.Signer]
-	if !known {
+	signer, known := w.have[spec.Signer]
+	if pending, wanted := w.pairs[spec.Signer]; wanted {
+		var err error
+		if signer, err = pending(); err != nil {
+			return nil, err
+		}
+	} else if !known {
 		return nil, fmt.Errorf("cannot issue the certificate %s without its signer %s", spec.Name, spec.Signer)
-	}
-	signer, err := pending()
-	if err != nil {
-		return nil, err
 	}
 	return signer.Certificate()
 }
