@@ -2,15 +2,19 @@ package assets
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
 	ignitionconfig "github.com/coreos/ignition/v2/config"
+	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
+	"k8s.io/apimachinery/pkg/util/json"
 
 	"slipway/internal/bootstrap"
 	"slipway/internal/diag"
 	"slipway/internal/document"
 	"slipway/internal/platform"
+	"slipway/internal/schema"
 	"slipway/internal/workdir"
 )
 
@@ -58,23 +62,39 @@ func (in Input) mergeIgnition(generated workdir.File) (workdir.Effective, error)
 	if err != nil || !file.Edited {
 		return file, err
 	}
+	return file, checkIgnition(file).Err()
+}
+
+func checkIgnition(file workdir.Effective) diag.List {
+	const fix = "correct it, or delete the file to have it written again"
 	_, report, err := ignitionconfig.Parse(file.Data)
 	if err == nil {
-		return file, nil
+		return nil
 	}
-	const fix = "correct it, or delete the file to have it written again"
-	var findings diag.List
+	if !report.IsFatal() {
+		return diag.List{diag.ErrorAt(diag.Position{File: file.Path}, "", err.Error(), fix)}
+	}
+	findings := misfits(file)
+	if len(findings) > 0 {
+		return findings
+	}
 	for _, entry := range report.Entries {
 		if entry.Kind.IsFatal() {
 			line, column := entry.Marker.Start()
-			findings = append(findings, diag.Finding{
-				Position: diag.Position{File: file.Path, Line: int(line), Column: int(column)}, Severity: diag.Error,
-				Field: strings.TrimPrefix(entry.Context.String(), "$."), Problem: entry.Message, Fix: fix,
-			})
+			at := diag.Position{File: file.Path, Line: int(line), Column: int(column)}
+			findings = append(findings, diag.ErrorAt(at, strings.TrimLeft(entry.Context.String(), "$."), entry.Message, fix))
 		}
 	}
-	if len(findings) == 0 {
-		findings = diag.List{{Position: diag.Position{File: file.Path}, Severity: diag.Error, Problem: err.Error(), Fix: fix}}
+	return findings
+}
+
+// misfits finds the values of the wrong type, of which Ignition names only the first, and in Go's terms.
+func misfits(file workdir.Effective) diag.List {
+	var tree any
+	_ = json.Unmarshal(file.Data, &tree) // Ignition's report has any fault of syntax.
+	var findings diag.List
+	for _, misfit := range schema.Misfits(schema.FromType(reflect.TypeFor[ignition.Config]()), tree, "") {
+		findings = append(findings, diag.ErrorAt(diag.Position{File: file.Path}, misfit.Path, misfit.Problem, misfit.Fix))
 	}
-	return file, findings
+	return findings
 }

@@ -68,9 +68,9 @@ func UpToDate(ctx context.Context, in Input, dir fs.FS) bool {
 
 // matches reports whether the directory holds the receipt's files, and nothing else among the manifests.
 func (r *Receipt) matches(dir fs.FS) bool {
-	for _, pattern := range []string{"manifests/*", "openshift/*", "cluster-api/*.*", "cluster-api/machines/*"} {
-		found, _ := fs.Glob(dir, pattern) // Only a bad pattern fails.
-		if slices.ContainsFunc(found, func(path string) bool { return r.Files[path] == nil }) {
+	for _, manifestDir := range workdir.ManifestDirs {
+		found, _ := fs.Glob(dir, manifestDir+"/*") // Only a bad pattern fails.
+		if slices.ContainsFunc(found, func(path string) bool { return r.Files[path] == nil && !slices.Contains(workdir.ManifestDirs, path) }) {
 			return false
 		}
 	}

@@ -75,12 +75,12 @@ func (l *loader) decodeStruct(node *yaml.Node, target reflect.Value, path string
 		switch line, repeated := lines[name]; {
 		case !found && node.Style == yaml.FlowStyle && document.IsNull(entry.Value) && entry.Value.Value == "":
 			// This key is the rest of the value before it, which may be a password.
-			l.add(errorAt(position(entry.Key), path,
+			l.add(diag.ErrorAt(position(entry.Key), path,
 				"has text that belongs to no field", "between { and }, put quotes around a value that has a comma"))
 		case !found:
 			l.unknownField(entry, path, known)
 		case repeated:
-			l.add(errorAt(position(entry.Key), field,
+			l.add(diag.ErrorAt(position(entry.Key), field,
 				fmt.Sprintf("is already set on line %d, in another letter case", line), "keep one of the two"))
 		default:
 			lines[name] = entry.Key.Line

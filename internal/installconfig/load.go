@@ -81,11 +81,7 @@ func parse(data []byte) (*yaml.Node, diag.List) {
 }
 
 func fatal(at diag.Position, field, problem, fix string) diag.List {
-	return diag.List{errorAt(at, field, problem, fix)}
-}
-
-func errorAt(at diag.Position, field, problem, fix string) diag.Finding {
-	return diag.Finding{Position: at, Severity: diag.Error, Field: field, Problem: problem, Fix: fix}
+	return diag.List{diag.ErrorAt(at, field, problem, fix)}
 }
 
 func position(node *yaml.Node) diag.Position { return document.PositionOf(FileName, node) }

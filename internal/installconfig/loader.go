@@ -64,7 +64,7 @@ func (l *loader) add(finding diag.Finding) {
 		l.errors++
 	}
 	if l.errors > maxErrors {
-		finding = errorAt(diag.Position{File: FileName}, "", fmt.Sprintf("has more errors than these %d", maxErrors), "correct them to see the rest")
+		finding = diag.ErrorAt(diag.Position{File: FileName}, "", fmt.Sprintf("has more errors than these %d", maxErrors), "correct them to see the rest")
 	}
 	l.findings, l.reported[finding] = append(l.findings, finding), true
 }

@@ -27,7 +27,7 @@ func (c *Config) Locate(field string) diag.Position {
 
 // Fault is an error in a field, under the file's own spelling of it. It is for what Load cannot see, such as a cloud's answer.
 func (c *Config) Fault(field, problem, fix string) diag.Finding {
-	return errorAt(c.Locate(field), c.source.spelling(field), problem, fix)
+	return diag.ErrorAt(c.Locate(field), c.source.spelling(field), problem, fix)
 }
 
 // spelling returns a field's path as the file has it.

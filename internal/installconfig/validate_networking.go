@@ -39,7 +39,7 @@ type networkCheck struct {
 }
 
 func (c *networkCheck) fail(field, problem, fix string) {
-	c.findings = append(c.findings, NetworkFinding{Finding: diag.Finding{Severity: diag.Error, Field: field, Problem: problem, Fix: fix}})
+	c.findings = append(c.findings, NetworkFinding{Finding: diag.ErrorAt(diag.Position{}, field, problem, fix)})
 }
 
 // wellFormed reports whether every range is there to be compared with the others.

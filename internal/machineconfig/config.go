@@ -99,7 +99,7 @@ func (c Config) errorAt(field, problem, fix string) diag.Finding {
 	if c.Document != nil {
 		position = c.Document.Locate(field)
 	}
-	return diag.Finding{Position: position, Severity: diag.Error, Field: field, Problem: problem, Fix: fix}
+	return diag.ErrorAt(position, field, problem, fix)
 }
 
 func (c Config) warningAt(field, problem, fix string) diag.Finding {
