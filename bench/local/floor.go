@@ -50,6 +50,8 @@ var addOnPaths = []string{
 	"/apis/rbac.authorization.k8s.io/v1/clusterroles/slipway:coredns",
 	"/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/slipway:coredns",
 	"/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/slipway:kube-proxy",
+	"/apis/rbac.authorization.k8s.io/v1/namespaces/kube-system/roles/slipway:add-on-volumes",
+	"/apis/rbac.authorization.k8s.io/v1/namespaces/kube-system/rolebindings/slipway:add-on-volumes",
 	"/api/v1/namespaces/kube-system/serviceaccounts/coredns",
 	"/api/v1/namespaces/kube-system/serviceaccounts/kube-proxy",
 	"/api/v1/namespaces/kube-system/configmaps/coredns",

@@ -60,19 +60,18 @@ func compare(ctx context.Context, shapes []shape, runs, peerRuns int) error {
 		defer peer.remove()
 	}
 	for _, s := range shapes {
-		// Sampling takes time from the cluster, so the profiles get a run of their own. It also warms the caches.
-		var ourProfile, floorProfile profile
-		if err := installAndRedo(ctx, s, ourProfile.measure, floorProfile.measure); err != nil {
-			return err
-		}
-		printProfiles(s, ourProfile, floorProfile)
-
 		var ours, floor, theirs stopwatch
 		for range runs {
 			if err := installAndRedo(ctx, s, ours.measure, floor.measure); err != nil {
 				return err
 			}
 		}
+		// Sampling takes time from the cluster, so the profiles get a run of their own, when the caches are warm.
+		var ourProfile, floorProfile profile
+		if err := installAndRedo(ctx, s, ourProfile.measure, floorProfile.measure); err != nil {
+			return err
+		}
+		printProfiles(s, ourProfile, floorProfile)
 		fmt.Printf("%s  slipway  %s\n", s, ours)
 		fmt.Printf("%s  floor    %s; Slipway takes %.2f times as long\n", s, floor, ours.median()/floor.median())
 		for range peerRuns {

@@ -16,6 +16,21 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:
 subjects:
 - {apiGroup: rbac.authorization.k8s.io, kind: User, name: "${API_SERVER_USER}"}
 ---
+# A node may read these as soon as its pods mount them. But the API server learns that a
+# moment after the kubelet does, and a kubelet that is refused pauses for a second or more.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: "slipway:add-on-volumes", namespace: kube-system}
+rules:
+- {apiGroups: [""], resources: [configmaps], resourceNames: [coredns, kube-root-ca.crt], verbs: [list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: "slipway:add-on-volumes", namespace: kube-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "slipway:add-on-volumes"}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:nodes"}
+---
 apiVersion: v1
 kind: Namespace
 metadata: {name: openshift-config}

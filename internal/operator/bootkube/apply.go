@@ -105,7 +105,7 @@ func (a *applier) create(ctx context.Context, object *document.Object, resources
 	}
 	separate := slices.ContainsFunc(resources, func(r metav1.APIResource) bool { return r.Name == resource.Name+"/status" })
 	// The status of Kubernetes' own kinds is their controllers' business.
-	if !separate || !strings.HasSuffix(object.Group, ".openshift.io") {
+	if !separate || !isOpenShift(object.Group) {
 		return nil
 	}
 	if err := json.Unmarshal(object.JSON, &fields); err != nil || len(fields.Status) == 0 {

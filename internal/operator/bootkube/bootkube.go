@@ -73,12 +73,17 @@ func fill(ctx context.Context, in inputs, pending document.Set) error {
 	}
 
 	report := &reporter{api: api, missing: map[string]string{}}
-	step := func(goal string, round func(context.Context) error) graph.Task {
+	step := func(goal string, round func(context.Context) error) *graph.Step[struct{}] {
 		return graph.Do(goal, func(ctx context.Context) error { return wait.For(ctx, report.watching(wait.Patiently(goal, round))) })
 	}
+	// An API server answers a second or two before it is ready, and mostly idles meanwhile.
+	// OpenShift's kinds are costly to take in, and need none of what it has yet to set up.
+	early, late := splitOpenShift(pending)
+	ready := step("the API to be ready", func(ctx context.Context) error { return api.Check(ctx, "/readyz") })
 	failure := graph.Run(ctx,
-		step("the manifests to be created", (&applier{api, pending}).round),
-		step("the nodes to join", newDoorkeeper(api, in.Plan, schedulable).round))
+		step("OpenShift's objects to be created", (&applier{api, early}).round),
+		step("the other objects to be created", (&applier{api, late}).round).After(ready),
+		step("the nodes to join", newDoorkeeper(api, in.Plan, schedulable).round).After(ready))
 	if failure != nil { // Trying again would not help, so only a failure to say so is an error.
 		slog.Error(failure.Error())
 		return report.write(ctx, wait.Failed, failure.Error())

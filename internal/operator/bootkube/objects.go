@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -92,3 +93,18 @@ func kindsInUse(documents document.Set) []metav1.GroupKind {
 	}
 	return kinds
 }
+
+// splitOpenShift sets the objects of OpenShift's API groups, and their CRDs, apart from the rest.
+func splitOpenShift(objects document.Set) (openShift, rest document.Set) {
+	for _, object := range objects {
+		if isOpenShift(object.Group) || object.Kind == "CustomResourceDefinition" && isOpenShift(object.Name) {
+			openShift = append(openShift, object)
+		} else {
+			rest = append(rest, object)
+		}
+	}
+	return openShift, rest
+}
+
+// isOpenShift takes an API group, or a CRD's name, which ends in one.
+func isOpenShift(name string) bool { return strings.HasSuffix(name, ".openshift.io") }

@@ -47,6 +47,8 @@ func etcd(cluster plan.Plan) service {
 		"--listen-peer-urls=https://${NODE_IP}:2380",
 		"--initial-advertise-peer-urls=https://${NODE_IP}:2380",
 		"--listen-client-urls=https://127.0.0.1:2379,https://${NODE_IP}:2379",
+		// With health and metrics on a port of their own, gRPC is served directly and not through net/http.
+		"--listen-client-http-urls=https://127.0.0.1:2381",
 		"--advertise-client-urls=https://${NODE_IP}:2379",
 		"--client-cert-auth",
 		"--trusted-ca-file=" + certFile(etcdSigner),
