@@ -133,6 +133,7 @@ func newSite(b *testing.B, nodes int) *site {
 		}),
 		kube.Create(ctx, s.api, group+"controllerconfigs", in.Controller),
 		kube.Create(ctx, s.api, group+"machineconfigpools", pool),
+		seed.PublishPools(ctx, s.api, nil),
 		seed.PublishPlan(ctx, s.api, shape))
 	for n := range configs {
 		s.must(kube.Create(ctx, s.api, group+"machineconfigs", fileConfig(n)))

@@ -81,8 +81,9 @@ func fill(ctx context.Context, in inputs, pending document.Set) error {
 	early, late := splitOpenShift(pending)
 	ready := step("the API to be ready", func(ctx context.Context) error { return api.Check(ctx, "/readyz") })
 	failure := graph.Run(ctx,
-		step("OpenShift's objects to be created", (&applier{api, early}).round),
-		step("the other objects to be created", (&applier{api, late}).round).After(ready),
+		step("the pools to be published", func(ctx context.Context) error { return seed.PublishPools(ctx, api, in.Pools) }).After(
+			step("OpenShift's objects to be created", (&applier{api, early}).round),
+			step("the other objects to be created", (&applier{api, late}).round).After(ready)),
 		step("the nodes to join", newDoorkeeper(api, in.Plan, schedulable).round).After(ready))
 	if failure != nil { // Trying again would not help, so only a failure to say so is an error.
 		slog.Error(failure.Error())

@@ -39,7 +39,7 @@ func objects(in inputs, machines nodeconfig.Inputs, rendered nodeconfig.Result) 
 		ours, findings = append(ours, parsed...), slices.Concat(findings, more, diag.From(err))
 	}
 	machines.Controller.Spec.RootCAData, machines.Controller.Spec.KubeAPIServerServingCAData = in.RootCA, in.APIServingCA
-	generated := []runtime.Object{machines.Controller, seed.PoolsSecret(in.Pools)}
+	generated := []runtime.Object{machines.Controller}
 	for _, pool := range machines.Pools {
 		generated = append(generated, pool, nodeconfig.Published(rendered.Pools[pool.Name].Config))
 	}

@@ -33,10 +33,13 @@ var anything = handler.EnqueueRequestsFromMapFunc(func(context.Context, client.O
 })
 
 // whole adapts such a reconciliation, which says when it wants to run again, if ever.
-func whole(sync func(context.Context) (time.Duration, error)) reconcile.Func {
+func (c cluster) whole(sync func(context.Context) (time.Duration, error)) reconcile.Func {
 	const quickRetries = 10
 	failures := 0
 	return func(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+		if _, err := c.plan(ctx); apierrors.IsNotFound(err) { // The bootstrap node has yet to hand over.
+			return reconcile.Result{RequeueAfter: 20 * time.Millisecond}, nil
+		}
 		again, err := sync(ctx)
 		failures++
 		switch {

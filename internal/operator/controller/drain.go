@@ -21,7 +21,7 @@ import (
 const drainEvery = 500 * time.Millisecond
 
 func addDrain(m manager.Manager, api cluster) error {
-	return builder.ControllerManagedBy(m).Named("drain").Watches(&corev1.Node{}, anything).Complete(whole(api.answerDaemons))
+	return builder.ControllerManagedBy(m).Named("drain").Watches(&corev1.Node{}, anything).Complete(api.whole(api.answerDaemons))
 }
 
 // answerDaemons takes each node's request a step further.

@@ -44,7 +44,7 @@ func addRender(m manager.Manager, api cluster) error {
 		Watches(&mcfgv1.ControllerConfig{}, anything, edits).
 		Watches(&mcfgv1.KubeletConfig{}, anything, edits).
 		Watches(&mcfgv1.ContainerRuntimeConfig{}, anything, edits).
-		Complete(whole((&renderer{cluster: api}).sync))
+		Complete(api.whole((&renderer{cluster: api}).sync))
 }
 
 func (r *renderer) sync(ctx context.Context) (time.Duration, error) {

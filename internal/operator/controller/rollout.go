@@ -34,7 +34,7 @@ func addRollout(m manager.Manager, api cluster) error {
 		Watches(&corev1.Node{}, anything).
 		Watches(&mcfgv1.MachineConfigPool{}, anything).
 		Watches(&mcfgv1.MachineConfig{}, anything).
-		Complete(whole((&rollout{cluster: api}).sync))
+		Complete(api.whole((&rollout{cluster: api}).sync))
 }
 
 func (r *rollout) sync(ctx context.Context) (again time.Duration, err error) {

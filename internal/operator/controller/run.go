@@ -33,8 +33,7 @@ import (
 // Run serves configs at an address, and runs the controllers while it is the leader, until ctx ends.
 func Run(ctx context.Context, kubeconfig, address string) error {
 	log.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
-	// The bootstrap node publishes the plan once it has made all else that we read.
-	if err := wait.ForPath(ctx, kubeconfig, seed.PlanPath); err != nil {
+	if err := wait.ForPath(ctx, kubeconfig, seed.PoolsPath); err != nil {
 		return err
 	}
 	scheme := runtime.NewScheme()

@@ -16,6 +16,7 @@ import (
 	"slipway/internal/manifests"
 	"slipway/internal/operator/configserver"
 	"slipway/internal/platform/local/seed"
+	"slipway/internal/wait"
 )
 
 // server is the config server for nodes that join after bootstrap. It reads
@@ -28,6 +29,12 @@ type server struct {
 func (server) NeedLeaderElection() bool { return false }
 
 func (s server) Start(ctx context.Context) error {
+	handedOver := func(ctx context.Context) error {
+		return s.live.Get(ctx, client.ObjectKey{Namespace: seed.Namespace, Name: seed.PlanName}, &corev1.ConfigMap{})
+	}
+	if err := wait.For(ctx, wait.Patiently("the bootstrap node to hand over", handedOver)); err != nil {
+		return err
+	}
 	pair, err := s.secret(ctx, manifests.ConfigServerSecret)
 	if err != nil {
 		return err

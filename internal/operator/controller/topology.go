@@ -35,7 +35,7 @@ func addTopology(m manager.Manager, api cluster) error {
 		Watches(&certificatesv1.CertificateSigningRequest{}, anything).
 		Watches(&configv1.Scheduler{}, anything).
 		Watches(&configv1.Infrastructure{}, anything).
-		Complete(whole(api.syncTopology))
+		Complete(api.whole(api.syncTopology))
 }
 
 func (c cluster) syncTopology(ctx context.Context) (time.Duration, error) {

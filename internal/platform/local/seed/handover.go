@@ -12,7 +12,8 @@ import (
 	"slipway/internal/platform/local/plan"
 )
 
-// The objects in which the seed passes from the bootstrap node to the operator.
+// The objects in which the seed passes from the bootstrap node to the operator. The pools come once all
+// else that it reads is there, so that it can fill its caches. It takes over when the plan follows.
 const (
 	Namespace = manifests.MachineConfigNamespace
 	// PlanName is a ConfigMap's, and PoolsName a Secret's. Each has its JSON under Key.
@@ -20,22 +21,19 @@ const (
 	PoolsName = "slipway-pools"
 	Key       = "json"
 
-	// PlanPath is the ConfigMap's in the API.
-	PlanPath = "/api/v1/namespaces/" + Namespace + "/configmaps/" + PlanName
+	planPath = "/api/v1/namespaces/" + Namespace + "/configmaps/" + PlanName
+	// PoolsPath is the Secret's in the API.
+	PoolsPath = "/api/v1/namespaces/" + Namespace + "/secrets/" + PoolsName
 )
 
 // PublishPlan tells the operator which nodes to expect.
 func PublishPlan(ctx context.Context, api *kube.Client, shape plan.Plan) error {
 	data, _ := json.Marshal(shape) // plain data
-	return kube.Put(ctx, api, PlanPath, corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: PlanName}, Data: map[string]string{Key: string(data)}})
+	return kube.Put(ctx, api, planPath, corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: PlanName}, Data: map[string]string{Key: string(data)}})
 }
 
-// PoolsSecret holds what the operator's config server needs besides the rendered configs.
-func PoolsSecret(pools map[plan.Role]Pool) *corev1.Secret {
+// PublishPools gives the operator's config server what it needs besides the rendered configs.
+func PublishPools(ctx context.Context, api *kube.Client, pools map[plan.Role]Pool) error {
 	data, _ := json.Marshal(pools) // plain data
-	return &corev1.Secret{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: PoolsName},
-		Data:       map[string][]byte{Key: data},
-	}
+	return kube.Put(ctx, api, PoolsPath, corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: PoolsName}, Data: map[string][]byte{Key: data}})
 }
