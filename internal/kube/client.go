@@ -5,8 +5,11 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
+	"net"
+	"net/url"
 	"path"
 	"time"
 
@@ -51,7 +54,7 @@ func Get[T any](ctx context.Context, client *Client, path string) (T, error) {
 	var object T
 	result := client.rest.Get().RequestURI(path).MaxRetries(0).Do(ctx)
 	if err := result.Error(); err != nil {
-		return object, err
+		return object, cause(err)
 	}
 	body, _ := result.Raw() // its error was seen above
 	return object, json.Unmarshal(body, &object)
@@ -59,7 +62,7 @@ func Get[T any](ctx context.Context, client *Client, path string) (T, error) {
 
 // Check returns nil if a path can be read.
 func (c *Client) Check(ctx context.Context, path string) error {
-	return c.rest.Get().RequestURI(path).MaxRetries(0).Do(ctx).Error()
+	return cause(c.rest.Get().RequestURI(path).MaxRetries(0).Do(ctx).Error())
 }
 
 // Watch calls changed for each object of a list, and then for each change. It
@@ -107,7 +110,21 @@ func send[T any](ctx context.Context, request *rest.Request, path string, object
 	if err != nil {
 		return err
 	}
-	return request.AbsPath(path).Body(body).Do(ctx).Error()
+	return cause(request.AbsPath(path).Body(body).Do(ctx).Error())
+}
+
+// cause drops the URL and the addresses that Go puts before the reason for a failed call. Callers name the server.
+func cause(err error) error {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return fmt.Errorf("%s does not resolve: %s", lookup.Name, lookup.Err)
+	}
+	if connection, ok := errors.AsType[*net.OpError](err); ok {
+		return connection.Err
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		return request.Err
+	}
+	return err
 }
 
 type warningLogger struct{}
