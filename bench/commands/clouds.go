@@ -52,7 +52,10 @@ func (c cloud) scenarios(h host) []scenario {
 	// A large cluster is also in a full account.
 	large := site{name: c.platform + ", large", config: config + enlargement(), account: h.account(c, crowd)}
 	pooled := large.after(", 100 MachineSets", command(createManifests), c.addMachineSets(100))
-	return slices.Concat(c.rows(&usual, &usual), c.rows(&large, pooled))
+	return slices.Concat(
+		c.rows(&usual, &usual), []scenario{{command: destroyCluster, site: &usual, destroys: true, oursAlone: !c.peerDestroys}},
+		// In the stand-in's full account, the peer takes up to two minutes over this.
+		c.rows(&large, pooled), []scenario{{command: destroyCluster, site: &large, destroys: true, oursAlone: true}})
 }
 
 // rows takes a site that has only an install-config, and the same with the user's manifests, if there are any.
@@ -69,8 +72,7 @@ func (c cloud) rows(fresh, edited *site) []scenario {
 		{oursAlone: true, command: plan, site: running, prints: "nothing to do"},
 		{oursAlone: true, command: "status", site: running, prints: "master-2"},
 		{oursAlone: true, command: fmt.Sprintf("list clusters --platform %s --region %s", c.platform, c.region), site: running, prints: "running-"},
-		{oursAlone: true, command: "destroy cluster --dry-run", site: running, prints: "delete"},
-		{oursAlone: !c.peerDestroys, command: "destroy cluster", site: fresh, destroys: true},
+		{oursAlone: true, command: destroyCluster + " --dry-run", site: running, prints: "delete"},
 	}
 }
 

@@ -39,8 +39,8 @@ func median(samples []sample, quantity func(sample) float64) float64 {
 type trial func() (sample, error)
 
 func (s scenario) leastRounds() int {
-	// The peer's destroy is mostly pauses of ten seconds, which do not vary.
-	if s.destroys && !s.oursAlone {
+	// A round takes up to half a minute: the stand-in is slow to seed and to list, and the peer pauses ten seconds at a time.
+	if s.destroys {
 		return 1
 	}
 	return 3

@@ -28,6 +28,7 @@ func (s scenario) where() *site { return cmp.Or(s.site, empty) }
 const (
 	createManifests = "create manifests"
 	createIgnition  = "create ignition-configs"
+	destroyCluster  = "destroy cluster"
 	clusterConfig   = "manifests/cluster-config.yaml"
 	bootstrapIgn    = "bootstrap.ign"
 )
