@@ -47,6 +47,8 @@ func (a *app) root() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.Version = install.ThisBuild().Version
+	// Cobra's own flag comes too late to be told from one with a value, so "-v create cluster" would print the version and succeed.
+	root.Flags().Bool("version", false, "print Slipway's version")
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
 	help.Example = "  slipway help create manifests"
