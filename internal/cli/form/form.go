@@ -4,10 +4,7 @@ package form
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"golang.org/x/term"
 
@@ -22,7 +19,7 @@ var errLeft = &install.ExitError{
 
 // Ask fills in the answers for a first install-config. Without a terminal they keep their defaults.
 func Ask(ctx context.Context, answers starter.Answers) error {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
+	if !attended() {
 		return nil
 	}
 	// The library's own way with a dumb terminal asks the hidden questions too, and cannot be interrupted.
@@ -44,17 +41,7 @@ func accept(answers starter.Answers, question starter.Question, typed string) (e
 	return answers.Check(question)
 }
 
-// ConfirmRemoval returns an error unless the user agrees to a question about removing something.
-func ConfirmRemoval(ctx context.Context, question string) error {
-	refused := errors.New("Nothing was removed; --dry-run lists what would be, and --yes agrees")
-	if !isTerminal(os.Stdin) {
-		return fmt.Errorf("%s %w", question, refused)
-	}
-	typed, _ := prompt(ctx, question+" [y/N] ", false) // No answer is no.
-	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(typed)) {
-		return refused
-	}
-	return nil
+// attended reports whether someone can both see a question and answer it.
+func attended() bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
 }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
