@@ -181,6 +181,24 @@ func TestADamagedStateDoesNotStopGathering(t *testing.T) {
 	u.gather(1, "--dir", filepath.Join(u.dir, "absent"), "--bootstrap", host.address).has("does not exist").lacks("without it")
 }
 
+func TestSecretsOutlastDamageElsewhereInTheState(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	write(t, filepath.Join(u.dir, "install-config.yaml"),
+		`{apiVersion: v1, metadata: {name: demo}, baseDomain: example.com, platform: {none: {}}, pullSecret: '{"auths":{"a":{"auth":"dXNlcjpwYXNz"}}}'}`)
+	u.run(0, "create", "ignition-configs")
+	password := string(must(os.ReadFile(filepath.Join(u.dir, "auth/kubeadmin-password"))))
+	for _, lost := range append(must(filepath.Glob(filepath.Join(u.dir, ".slipway/bases-*"))), filepath.Join(u.dir, "auth")) {
+		if err := os.RemoveAll(lost); err != nil {
+			t.Fatal(err)
+		}
+	}
+	host := u.machine("bootstrap").start()
+	host.write("var/log/journal.txt", "it is "+password+"\n")
+	u.gather(0, "--key", u.key.path, "--bootstrap", host.address).has("is missing", "without it")
+	u.bundle().file("bootstrap/journals/kubelet.log").has("it is (hidden)")
+}
+
 func TestInterruptionLeavesABundle(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

@@ -47,13 +47,13 @@ func Gather(ctx context.Context, opts GatherOptions) (gather.Result, error) {
 	if err == nil {
 		return gatherIn(ctx, dir.State, opts, nil)
 	}
-	if info, _ := os.Stat(opts.Dir); info == nil || !info.IsDir() {
+	if info, _ := os.Stat(opts.Dir); info == nil || !info.IsDir() || ctx.Err() != nil {
 		return gather.Result{}, err
 	}
 	// The machines may not last until the state is repaired.
-	slog.Warn(fmt.Sprintf("Cannot read the state: %s.\nGathering without it: the generated SSH key is not tried, "+
-		"and secrets are known only from the directory's other files.", err))
-	return gatherIn(ctx, State{}, opts, nil)
+	slog.Warn(fmt.Sprintf("Cannot read the state: %s.\nGathering without it. If its secrets are lost, the generated SSH key is not tried, "+
+		"and only those in the directory's other files are known, so read the bundle before you share it.", err))
+	return gatherIn(ctx, State{Stored: assets.Stored{Secrets: salvageSecrets(opts.Dir)}}, opts, nil)
 }
 
 // gatherIn takes the failure that led to it, if that is not in the log yet.
