@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"slipway/internal/cli"
+	"slipway/internal/testutil"
 )
 
 var (
-	fenced = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	// invocation finds our command's arguments, up to what the shell would keep for itself.
 	invocation = regexp.MustCompile(`(?m)^(?:    |\$ |source <\()?(?:sudo )?(?:bin/)?(?:slipway|openshift-install) ([a-z][^#|>)\n]*)`)
 	// selfContained matches a script's first lines that need no cluster, cloud or registry.
@@ -53,16 +53,16 @@ func TestTheManualsExamplesWork(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			for _, text := range testutil.Examples(page, "yaml") {
+				if strings.Contains(text, "baseDomain:") {
+					newUser(t, text).run(0, "validate")
+				}
+			}
 			u := newUser(t, "")
 			u.write("demo/install-config.yaml", config)
-			for _, block := range fenced.FindAllStringSubmatch(page, -1) {
-				switch language, text := block[1], block[2]; {
-				case language == "yaml" && strings.Contains(text, "baseDomain:"):
-					newUser(t, text).run(0, "validate")
-				case language == "sh":
-					u.program = "bash"
-					u.run(0, "-ec", "mkdir -p ~/bin\n"+selfContained.FindString(text))
-				}
+			u.program = "bash"
+			for _, script := range testutil.Examples(page, "sh") {
+				u.run(0, "-ec", "mkdir -p ~/bin\n"+selfContained.FindString(script))
 			}
 		})
 	}
