@@ -135,12 +135,12 @@ func (c *checker) unknownVersion(tree map[string]any) {
 
 // unknownKeys reports the keys that a cluster would drop without a word.
 func (c *checker) unknownKeys(source spec, tree map[string]any) {
-	for _, key := range schema.UnknownFields(source.schema(), tree, configField) {
+	for _, key := range schema.UnknownFields(source.schema(), tree, configField, isHarmless) {
 		sibling, otherCase := key.InOtherCase()
 		switch newer := slices.IndexFunc(specs, func(s spec) bool { return key.In(s.schema(), configField) }); {
 		case otherCase: // Ignition reads it all the same.
 			c.warn(key.Path(), "is in the wrong letter case", "write "+sibling)
-		case key.Name == "filesystem" && key.Value == "root", key.Name == "overwrite" && key.Value == true:
+		case isHarmless(key):
 			c.warn(key.Path(), "has no effect here", "remove it")
 		case key.Name == "networkd":
 			c.fail(key.Path(), "is not supported: nodes do not run systemd-networkd", "write NetworkManager profiles under storage.files")
@@ -153,6 +153,12 @@ func (c *checker) unknownKeys(source spec, tree map[string]any) {
 			c.fail(key.Path(), "is not an Ignition field, so it would be ignored", key.Fix(source.schema(), configField))
 		}
 	}
+}
+
+// isHarmless reports whether nodes get what was meant in spite of an unknown key.
+func isHarmless(key schema.UnknownField) bool {
+	_, otherCase := key.InOtherCase()
+	return otherCase || key.Name == "filesystem" && key.Value == "root" || key.Name == "overwrite" && key.Value == true
 }
 
 // misfits reports each value that has the wrong type; the JSON decoder names only the first.

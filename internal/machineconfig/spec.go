@@ -71,7 +71,7 @@ func Encode(config types.Config, version semver.Version) ([]byte, error) {
 	config.Ignition.Version = version.String()
 	tree := compact(config)
 	var lost []string
-	for _, field := range schema.UnknownFields(target.schema(), tree, "") {
+	for _, field := range schema.UnknownFields(target.schema(), tree, "", nil) {
 		lost = append(lost, field.Path())
 	}
 	faults, err := target.check(tree)

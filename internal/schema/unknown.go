@@ -23,31 +23,61 @@ type UnknownField struct {
 // Path returns the field's path, with a key that may be part of a secret withheld.
 func (u UnknownField) Path() string { return document.Child(u.Parent, document.Printable(u.Name)) }
 
-// UnknownFields returns the first document.MaxFindings keys in a JSON value that a
-// schema does not have. path is where the value lies in its document.
-func UnknownFields(s *Schema, value any, path string) []UnknownField {
-	var unknown []UnknownField
+// UnknownFields returns the keys in a JSON value that a schema does not have, up to
+// document.MaxFindings. Those that harmless picks, if it is not nil, are counted apart,
+// so that warnings cannot crowd out an error. path is where the value lies in its document.
+func UnknownFields(s *Schema, value any, path string, harmless func(UnknownField) bool) []UnknownField {
+	search := unknownSearch{harmless: harmless}
+	search.within(s, value, path)
+	return search.found
+}
+
+type unknownSearch struct {
+	harmless         func(UnknownField) bool
+	found            []UnknownField
+	warnings, errors int
+}
+
+func (u *unknownSearch) within(s *Schema, value any, path string) {
 	inner := Contained(s)
 	switch value := value.(type) {
 	case []any:
-		for i := 0; inner != nil && i < len(value) && len(unknown) < document.MaxFindings; i++ {
-			unknown = append(unknown, UnknownFields(inner, value[i], document.Index(path, i))...)
+		for i, item := range value {
+			if inner != nil && hasParts(item) {
+				u.within(inner, item, document.Index(path, i))
+			}
 		}
 	case map[string]any:
+		var siblings []string
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			switch _, known := s.Properties[name]; {
-			case len(unknown) >= document.MaxFindings, (known || inner != nil) && !hasParts(value[name]):
+			case u.errors == document.MaxFindings:
+				return
+			case (known || inner != nil) && !hasParts(value[name]):
 			case known:
-				unknown = append(unknown, UnknownFields(new(s.Properties[name]), value[name], document.Child(path, name))...)
+				u.within(new(s.Properties[name]), value[name], document.Child(path, name))
 			case s.Type != "object" || s.XPreserveUnknownFields != nil:
 			case inner != nil:
-				unknown = append(unknown, UnknownFields(inner, value[name], document.Child(path, name))...)
+				u.within(inner, value[name], document.Child(path, name))
 			default:
-				unknown = append(unknown, UnknownField{path, name, value[name], slices.Sorted(maps.Keys(s.Properties))})
+				if siblings == nil {
+					siblings = slices.Sorted(maps.Keys(s.Properties))
+				}
+				u.add(UnknownField{path, name, value[name], siblings})
 			}
 		}
 	}
-	return unknown[:min(len(unknown), document.MaxFindings)]
+}
+
+func (u *unknownSearch) add(key UnknownField) {
+	count := &u.errors
+	if u.harmless != nil && u.harmless(key) {
+		count = &u.warnings
+	}
+	if *count < document.MaxFindings {
+		*count++
+		u.found = append(u.found, key)
+	}
 }
 
 func hasParts(value any) bool {

@@ -154,10 +154,15 @@ func (k *customKind) validateScale(content map[string]any) field.ErrorList {
 func (k *customKind) unknownFields(object *document.Object) diag.List {
 	content := contentOf(object)
 	delete(content, "metadata") // It has a check of its own.
+	featureSets := schema.Targets(k.target.Release)
+	gated := func(unknown schema.UnknownField) bool {
+		_, found := k.firstWith(unknown, featureSets)
+		return found
+	}
 	var findings diag.List
-	for _, unknown := range schema.UnknownFields(k.rootFor(k.target), content, "") {
+	for _, unknown := range schema.UnknownFields(k.rootFor(k.target), content, "", gated) {
 		finding := object.Error(unknown.Path(), unknownField, unknown.Fix(k.complete(), ""))
-		if other, found := k.firstWith(unknown, schema.Targets(k.target.Release)); found {
+		if other, found := k.firstWith(unknown, featureSets); found {
 			finding = object.Warning(unknown.Path(), "is not in the feature set "+k.target.FeatureSetName()+", so the cluster would drop it",
 				"remove it, or set featureSet: "+other.FeatureSetName())
 		} else if later, found := k.firstWith(unknown, laterTargets(k.target)); found {

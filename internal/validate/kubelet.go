@@ -20,13 +20,13 @@ func (c *Checker) checkKubelet(object *document.Object) diag.List {
 	spec, rules := config.Spec, c.target.Release.Traits().KubeletConfig
 
 	settings := part{[]string{"spec", "kubeletConfig"}, typed.KubeletConfiguration}
-	value, misfits, unknown := c.decodeStrictly(object, settings)
+	value, tree, misfits := settings.decode(object)
 	kubelet := value.(*kubeletv1beta1.KubeletConfiguration)
 	// The operator falls back on this reader, which turns a number or a boolean into text where that is wanted.
 	if len(misfits) > 0 && rules.NumbersAsText && spec.KubeletConfig != nil && yaml.Unmarshal(spec.KubeletConfig.Raw, kubelet) == nil {
 		misfits = warnings(misfits)
 	}
-	findings := slices.Concat(misfits, c.unknownToOperator(object, settings, unknown), undecoded)
+	findings := slices.Concat(misfits, c.unknownToOperator(object, settings, tree), undecoded)
 
 	for _, name := range reservedSettings(kubelet, rules) {
 		findings = append(findings, object.Error("spec.kubeletConfig."+name, "is the cluster's to set in release "+c.target.Release.String(), "remove it"))

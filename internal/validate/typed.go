@@ -24,19 +24,19 @@ type part struct {
 	goType reflect.Type
 }
 
-// decodeStrictly returns a pointer to the part's Go value, the values that do not fit it, and the keys that it lacks.
-func (c *Checker) decodeStrictly(object *document.Object, p part) (value any, misfits diag.List, unknown []schema.UnknownField) {
+// decode returns a pointer to the part's Go value, its JSON value, and what in that does not fit.
+func (p part) decode(object *document.Object) (value, tree any, misfits diag.List) {
 	value = reflect.New(p.goType).Interface()
-	tree, misfits := object.DecodeAt(value, p.path...)
-	return value, misfits, schema.UnknownFields(c.schemaOf(p.goType), tree, p.field())
+	tree, misfits = object.DecodeAt(value, p.path...)
+	return value, tree, misfits
 }
 
 func (p part) field() string { return strings.Join(p.path, ".") }
 
 // checkPart reports every misfit and unknown key as an error.
 func (c *Checker) checkPart(object *document.Object, p part) (value any, findings diag.List) {
-	value, findings, unknown := c.decodeStrictly(object, p)
-	for _, key := range unknown {
+	value, tree, findings := p.decode(object)
+	for _, key := range schema.UnknownFields(c.schemaOf(p.goType), tree, p.field(), nil) {
 		findings = append(findings, object.Error(key.Path(), unknownField, key.Fix(c.schemaOf(p.goType), p.field())))
 	}
 	return value, findings
@@ -44,18 +44,24 @@ func (c *Checker) checkPart(object *document.Object, p part) (value any, finding
 
 // unknownToOperator words the unknown keys of a part that the API server leaves
 // to an operator, which reads keys in any letter case and ignores the rest.
-func (c *Checker) unknownToOperator(object *document.Object, p part, unknown []schema.UnknownField) diag.List {
+func (c *Checker) unknownToOperator(object *document.Object, p part, tree any) diag.List {
 	var findings diag.List
-	for _, key := range unknown {
+	for _, key := range schema.UnknownFields(c.schemaOf(p.goType), tree, p.field(), losesNothing) {
 		finding := object.Error(key.Path(), unknownField, key.Fix(c.schemaOf(p.goType), p.field()))
 		if sibling, found := key.InOtherCase(); found {
 			finding = object.Warning(key.Path(), "is in the wrong letter case", "write "+sibling)
-		} else if key.Value == nil || key.Value == "" {
-			finding.Severity = diag.Warning // Nothing is lost with it.
+		} else if losesNothing(key) {
+			finding.Severity = diag.Warning
 		}
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// losesNothing reports whether an operator either reads an unknown key or would find it blank.
+func losesNothing(key schema.UnknownField) bool {
+	_, otherCase := key.InOtherCase()
+	return otherCase || key.Value == nil || key.Value == ""
 }
 
 func (c *Checker) checkBuiltIn(object *document.Object, t reflect.Type) diag.List {
@@ -98,6 +104,6 @@ func (c *Checker) checkProviderSpec(object *document.Object) diag.List {
 		return nil
 	}
 	spec := part{path, t}
-	_, misfits, unknown := c.decodeStrictly(object, spec)
-	return append(misfits, c.unknownToOperator(object, spec, unknown)...)
+	_, tree, misfits := spec.decode(object)
+	return append(misfits, c.unknownToOperator(object, spec, tree)...)
 }

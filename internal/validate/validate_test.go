@@ -311,3 +311,20 @@ func TestCustomPoolsInheritFaultsAndAddTheirOwn(t *testing.T) {
 			workers+machineConfig("x", "worker, tier: b", files("{path: /etc/a}")), noSource),
 	})
 }
+
+func TestManyHarmlessKeysHideNoHarmfulOne(t *testing.T) {
+	var files, blanks strings.Builder
+	for i := range document.MaxFindings + 1 {
+		fmt.Fprintf(&files, "{path: /etc/%d, filesystem: root}, ", i)
+		fmt.Fprintf(&blanks, "blank%d: '', ", i)
+	}
+	for field, text := range map[string]string{
+		"mdoe":   machineConfig("a", "worker", "config: {ignition: {version: 3.2.0}, storage: {files: ["+files.String()+"{path: /etc/z, mdoe: 384}]}}"),
+		"maxPod": kubeletConfig("a", "kubeletConfig: {"+blanks.String()+"maxPod: 500}"),
+	} {
+		findings := check(t, text, validate.Options{}).Findings
+		if errs := findings.Only(diag.Error); len(errs) != 1 || !strings.HasSuffix(errs[0].Field, field) || len(findings) != document.MaxFindings+1 {
+			t.Errorf("%s: got %d findings, with the errors %v", field, len(findings), errs)
+		}
+	}
+}
