@@ -1,14 +1,15 @@
 package assets
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
 
 	ignitionconfig "github.com/coreos/ignition/v2/config"
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"slipway/internal/bootstrap"
 	"slipway/internal/diag"
@@ -91,7 +92,9 @@ func checkIgnition(file workdir.Effective) diag.List {
 // misfits finds the values of the wrong type, of which Ignition names only the first, and in Go's terms.
 func misfits(file workdir.Effective) diag.List {
 	var tree any
-	_ = json.Unmarshal(file.Data, &tree) // Ignition's report has any fault of syntax.
+	decoder := json.NewDecoder(bytes.NewReader(file.Data))
+	decoder.UseNumber()
+	_ = decoder.Decode(&tree) // Ignition's report has any fault of syntax.
 	var findings diag.List
 	for _, misfit := range schema.Misfits(schema.FromType(reflect.TypeFor[ignition.Config]()), tree, "") {
 		findings = append(findings, diag.ErrorAt(diag.Position{File: file.Path}, misfit.Path, misfit.Problem, misfit.Fix))

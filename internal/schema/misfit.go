@@ -17,8 +17,8 @@ var typeWords = map[string]string{
 	"integer": "a whole number", "number": "a number", "null": "empty", "integer,string": "a whole number or text",
 }
 
-// Misfits returns the values in a JSON value that have the wrong type. As in
-// Go's decoder, null fits anywhere. path is where the value lies in its document.
+// Misfits returns the first document.MaxFindings values of the wrong type in a JSON value, whose numbers
+// are json.Numbers. As in Go's decoder, null fits anywhere. path is where the value lies in its document.
 func Misfits(s *Schema, value any, path string) []Misfit {
 	got := jsonType(value)
 	if s.Type != "" && got != "null" && got != s.Type && (got != "integer" || s.Type != "number") {
@@ -29,7 +29,7 @@ func Misfits(s *Schema, value any, path string) []Misfit {
 	inner := Contained(s)
 	switch value := value.(type) {
 	case []any:
-		for i := 0; inner != nil && i < len(value); i++ {
+		for i := 0; inner != nil && i < len(value) && len(misfits) < document.MaxFindings; i++ {
 			misfits = append(misfits, Misfits(inner, value[i], document.Index(path, i))...)
 		}
 	case map[string]any:
@@ -39,7 +39,7 @@ func Misfits(s *Schema, value any, path string) []Misfit {
 			}
 		}
 	}
-	return misfits
+	return misfits[:min(len(misfits), document.MaxFindings)]
 }
 
 // WrongType words a mismatch between two JSON types for users.
