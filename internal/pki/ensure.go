@@ -75,7 +75,8 @@ func (w workshop) startKeys(ctx context.Context, specs []Spec) {
 		running <- struct{}{}
 		go func() {
 			_, _ = key() // Its pair reports the error.
-			made <- <-running
+			<-running
+			made <- struct{}{}
 		}()
 	}
 	for range len(specs) - (processors - 1) {
