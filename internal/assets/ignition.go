@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	ignitionconfig "github.com/coreos/ignition/v2/config"
+	"github.com/coreos/ignition/v2/config/v3_2"
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 
 	"slipway/internal/bootstrap"
@@ -68,6 +69,10 @@ func (in Input) mergeIgnition(generated workdir.File) (workdir.Effective, error)
 
 func checkIgnition(file workdir.Effective) diag.List {
 	const fix = "correct it, or delete the file to have it written again"
+	// The version that we write comes first, since the general parser reads the whole file again for each newer one.
+	if _, _, err := v3_2.Parse(file.Data); err == nil {
+		return nil
+	}
 	_, report, err := ignitionconfig.Parse(file.Data)
 	if err == nil {
 		return nil

@@ -3,6 +3,7 @@ package document
 import (
 	"encoding/json"
 	"math"
+	"strconv"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -54,6 +55,10 @@ func scalar(node *yaml.Node) (any, bool) {
 	}
 	if node.Value == "-0" && node.Style == 0 {
 		return 0, true // Our library makes it a negative zero.
+	}
+	// The library is slow over each value, and most are plain decimals.
+	if number, err := strconv.Atoi(node.Value); err == nil && node.Style == 0 && strconv.Itoa(number) == node.Value {
+		return number, true
 	}
 	var value any
 	err := node.Decode(&value)

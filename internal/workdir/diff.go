@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"slipway/internal/merge"
 )
 
@@ -91,40 +89,6 @@ type history struct {
 	base, disk, next *version
 }
 
-// version has a tree, or else the data of a whole file, which is parsed on demand.
-// With both, the data is there for its comments.
-type version struct {
-	path string
-	tree *yaml.Node
-	data []byte
-}
-
-func (o *occurrence) version() *version {
-	if o == nil {
-		return nil
-	}
-	v := &version{path: o.file.path, tree: o.node()}
-	if o.alone() {
-		v.data = o.file.data
-	}
-	return v
-}
-
-func (c *content) version(path string) *version {
-	if c == nil {
-		return nil
-	}
-	return &version{path: path, data: c.data}
-}
-
-// parse returns nil for data that cannot be parsed.
-func (v *version) parse() *yaml.Node {
-	if v.tree == nil {
-		v.tree, _ = parseFile(v.path, v.data)
-	}
-	return v.tree
-}
-
 // compare returns at most one difference.
 func compare(object string, older, newer *version) []Difference {
 	switch {
@@ -140,7 +104,7 @@ func compare(object string, older, newer *version) []Difference {
 		d.From = older.path
 	}
 	if older.data == nil || !bytes.Equal(older.data, newer.data) {
-		if older.parse() == nil || newer.parse() == nil {
+		if cmp.Or(older.parse(), newer.parse()) != nil {
 			return []Difference{d} // It is too large to compare by field, or Merge has reported it.
 		}
 		d.Fields = merge.Diff(older.tree, newer.tree)

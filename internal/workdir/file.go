@@ -38,7 +38,7 @@ func (p *Plan) Merge(file File) (Effective, error) {
 	case added:
 		merged = mergedFile{data: mine.data, edited: true, findings: standIn(file.Path)}
 	case mine.content != nil && !bytes.Equal(mine.data, base):
-		if merged, err = mergeFile(file, base, mine.data, p.onConflict); err != nil {
+		if merged, err = p.mergeFile(file, base, mine.data); err != nil {
 			return Effective{}, err
 		}
 	}
@@ -90,10 +90,15 @@ func (p *Plan) userFile(path string) (userFile, error) {
 func (p *Plan) decideFile(mine userFile, next *content) *outcome {
 	out := newOutcome()
 	out.changes[mine.path] = change{content: next, bases: []string{editedName(mine.path)}}
-	past := history{disk: mine.version(mine.path), next: next.version(mine.path)}
-	// Moving a file away is no edit.
-	if base, generated := p.bases[mine.path]; generated && mine.content != nil {
-		past.base = &version{path: mine.path, data: base}
+	var past history
+	if mine.content != nil { // Moving a file away is no edit.
+		past.disk = p.version(mine.path, mine.data)
+		if base, generated := p.bases[mine.path]; generated {
+			past.base = p.version(mine.path, base)
+		}
+	}
+	if next != nil {
+		past.next = p.version(mine.path, next.data)
 	}
 	out.histories = []history{past}
 	if mine.away {
@@ -110,26 +115,21 @@ type mergedFile struct {
 	findings diag.List
 }
 
-func mergeFile(file File, base, mine []byte, onConflict merge.Resolution) (mergedFile, error) {
-	baseTree, baseErr := parseFile(file.Path, base)
-	myTree, myErr := parseFile(file.Path, mine)
-	generatedTree, generatedErr := baseTree, baseErr
-	if !bytes.Equal(file.Data, base) {
-		generatedTree, generatedErr = parseFile(file.Path, file.Data)
-	}
-	err := cmp.Or(myErr, baseErr, generatedErr)
+func (p *Plan) mergeFile(file File, baseData, myData []byte) (mergedFile, error) {
+	base, mine, generated := p.version(file.Path, baseData), p.version(file.Path, myData), p.version(file.Path, file.Data)
+	err := cmp.Or(mine.parse(), base.parse(), generated.parse())
 	if err != nil {
 		return mergedFile{}, err
 	}
-	tree, conflicts := merge.Merge(baseTree, myTree, generatedTree, onConflict)
-	merged := mergedFile{data: mine, findings: conflictFindings(file.Path, conflicts)}
+	tree, conflicts := merge.Merge(base.tree, mine.tree, generated.tree, p.onConflict)
+	merged := mergedFile{data: mine.data, findings: conflictFindings(file.Path, conflicts)}
 	switch {
-	case merge.Equal(tree, myTree):
+	case merge.Equal(tree, mine.tree):
 	case isOpaque(file.Path):
 		merged.data = file.Data
 	default:
-		merged.data, err = merge.Rewrite(file.Path, mine, merge.Replacements{myTree: tree})
+		merged.data, err = merge.Rewrite(file.Path, mine.data, merge.Replacements{mine.tree: tree})
 	}
-	merged.edited = !merge.Equal(tree, generatedTree) || commented(file.Path, file.Data, merged.data)
+	merged.edited = !merge.Equal(tree, generated.tree) || commented(file.Path, file.Data, merged.data)
 	return merged, err
 }

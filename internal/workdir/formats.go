@@ -46,10 +46,9 @@ func parseFile(path string, data []byte) (*yaml.Node, error) {
 		return nil, diag.List{errorIn(path, fmt.Sprintf("has edits, which are merged only up to a size of %d MiB", document.MaxSize>>20),
 			"make them in manifests instead, and "+discardFix)}
 	}
-	if merge.IsJSON(path) {
-		if err := checkJSON(path, data); err != nil {
-			return nil, err
-		}
+	// YAML would take more than Ignition and jq do.
+	if merge.IsJSON(path) && !json.Valid(data) {
+		return nil, diag.List{invalidJSON(path, data)}
 	}
 	documents, findings := document.ParseNodes(path, data)
 	if len(findings) > 0 {
@@ -61,15 +60,12 @@ func parseFile(path string, data []byte) (*yaml.Node, error) {
 	return document.Resolve(documents[0]), nil
 }
 
-// checkJSON refuses what YAML would take but Ignition and jq would not.
-func checkJSON(path string, data []byte) error {
-	syntax, invalid := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
-	if !invalid {
-		return nil
-	}
+func invalidJSON(path string, data []byte) diag.Finding {
 	finding := errorIn(path, "is not valid JSON", "correct it and save it as UTF-8 without a byte order mark, or delete it to have it written again")
-	before := data[:max(syntax.Offset-1, 0)]
-	finding.Line = bytes.Count(before, []byte("\n")) + 1
-	finding.Column = len(before) - bytes.LastIndexByte(before, '\n')
-	return diag.List{finding}
+	if syntax, located := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); located {
+		before := data[:max(syntax.Offset-1, 0)]
+		finding.Line = bytes.Count(before, []byte("\n")) + 1
+		finding.Column = len(before) - bytes.LastIndexByte(before, '\n')
+	}
+	return finding
 }

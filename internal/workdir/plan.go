@@ -47,9 +47,10 @@ type Plan struct {
 	bases bases
 	// read holds the files as they were found; nil stands for no file.
 	read map[string]*content
-	// parsed holds each content that a path has had.
-	parsed map[string][]*manifest
-	listed *listing
+	// parsed holds each content that a manifest's path has had, and versions those of other paths.
+	parsed   map[string][]*manifest
+	versions map[string][]*version
+	listed   *listing
 
 	archive   string
 	fresh     outcome
@@ -80,7 +81,8 @@ type change struct {
 func newPlan(store store, origin stored, onConflict merge.Resolution) *Plan {
 	return &Plan{
 		store: store, origin: origin, onConflict: onConflict, bases: origin.bases,
-		read: map[string]*content{}, parsed: map[string][]*manifest{}, files: map[string]*outcome{},
+		read: map[string]*content{}, parsed: map[string][]*manifest{}, versions: map[string][]*version{},
+		files: map[string]*outcome{},
 	}
 }
 
