@@ -1,8 +1,6 @@
 package machineconfig
 
 import (
-	"slices"
-
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -56,5 +54,11 @@ func HasNode(pool *mcfgv1.MachineConfigPool) func(nodeLabels map[string]string) 
 // Select returns the configs that a pool's selector matches.
 func Select(pool *mcfgv1.MachineConfigPool, configs []Config) []Config {
 	selector := matcher(pool.Spec.MachineConfigSelector)
-	return slices.DeleteFunc(slices.Clone(configs), func(c Config) bool { return !selector.Matches(labels.Set(c.Object.Labels)) })
+	var selected []Config
+	for i := range configs { // A Config is large, and most may be other pools'.
+		if selector.Matches(labels.Set(configs[i].Object.Labels)) {
+			selected = append(selected, configs[i])
+		}
+	}
+	return selected
 }
