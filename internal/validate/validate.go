@@ -38,7 +38,8 @@ type Result struct {
 }
 
 // Documents checks each object, and the machine pools that they add up to.
-func Documents(documents document.Set, opts Options) Result {
+func Documents(all document.Set, opts Options) Result {
+	documents, oversize := setAsideOversize(all, opts)
 	checker := CheckerFor(opts.Target)
 	machines := sync.OnceValues(func() (machineconfig.Cluster, diag.List) { return machineconfig.ReadCluster(documents) })
 	edited := slices.DeleteFunc(slices.Clone(documents), func(o *document.Object) bool { return opts.Generated[o.Position.File] })
@@ -58,13 +59,13 @@ func Documents(documents document.Set, opts Options) Result {
 	}
 	pools.Wait()
 
-	findings = Union(findings, inPools)
+	findings = Union(oversize, findings, inPools)
 	for i, finding := range findings {
 		if slices.Contains(opts.AllowInvalid, finding.File) {
 			findings[i].Severity = diag.Warning
 		}
 	}
-	return Result{Findings: findings, Objects: len(documents), Unknown: unknown, Machines: machines}
+	return Result{Findings: findings, Objects: len(all), Unknown: unknown, Machines: machines}
 }
 
 // checkEach checks objects one by one, and counts those of each unknown kind.

@@ -328,3 +328,12 @@ func TestManyHarmlessKeysHideNoHarmfulOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOversizeObjectIsCheckedFurtherOnlyIfAllowed(t *testing.T) {
+	text := machineConfig("a", "worker", "fips: 1, osImageURL: "+strings.Repeat("a", 3<<20))
+	allowed := validate.Options{AllowInvalid: []string{"a.yaml"}}
+	run(t, map[string]scenario{
+		"refused": finds(text, "error : is larger than the 3 MiB"),
+		"allowed": {text, allowed, []string{"warning spec.fips", "warning : is larger than the 3 MiB"}},
+	})
+}
