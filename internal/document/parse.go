@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -68,14 +69,36 @@ func checkSize(file string, data []byte) diag.List {
 	}
 }
 
+// load spares the library from holding all of a JSON file's tokens at once. It does that in case
+// a colon follows the braces and makes them a key, unless a document marker on their line rules it out.
 func load(data []byte) ([]*yaml.Node, error) {
+	const marker = "--- "
+	if bytes.HasPrefix(data, []byte("{")) {
+		if documents, err := loadAll(io.MultiReader(strings.NewReader(marker), bytes.NewReader(data))); err == nil {
+			shiftFirstLine(documents[0].Content, -len(marker))
+			return documents, nil
+		}
+	}
+	return loadAll(bytes.NewReader(data))
+}
+
+func shiftFirstLine(nodes []*yaml.Node, columns int) {
+	for _, node := range nodes {
+		if node.Line == 1 {
+			node.Column += columns
+			shiftFirstLine(node.Content, columns)
+		}
+	}
+}
+
+func loadAll(text io.Reader) ([]*yaml.Node, error) {
 	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > MaxDepth {
 			return errTooDeep
 		}
 		return nil
 	}))
-	loader, err := yaml.NewLoader(bytes.NewReader(data), yaml.WithPlugin(limits))
+	loader, err := yaml.NewLoader(text, yaml.WithPlugin(limits))
 	if err != nil {
 		return nil, err
 	}

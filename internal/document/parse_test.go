@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -242,5 +243,15 @@ func TestItemsOfATypedListNeedNoKind(t *testing.T) {
 	}
 	if _, findings := Parse("list.yaml", []byte("{apiVersion: v1, kind: List, items: [{metadata: {name: a}}]}")); findings.Err() == nil {
 		t.Error("an item of a plain List passed without a kind")
+	}
+}
+
+func TestBracesAtTheStartAreReadAsTheLibraryWould(t *testing.T) {
+	for _, text := range []string{`{"a": [1, {"b": null}]}`, "{\"a\": {\"b\":\n1},\n\t\"c\": 2\n}\n", "{a: 1} # note\n---\n{b: 2}", "{a: 1}: 2", `{"a": 1`} {
+		got, gotErr := load([]byte(text))
+		want, wantErr := loadAll(strings.NewReader(text))
+		if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(gotErr, wantErr) {
+			t.Errorf("%q is read otherwise, with the error %v for %v", text, gotErr, wantErr)
+		}
 	}
 }
