@@ -88,7 +88,11 @@ func checkIgnition(file workdir.Effective) diag.List {
 		if entry.Kind.IsFatal() {
 			line, column := entry.Marker.Start()
 			at := diag.Position{File: file.Path, Line: int(line), Column: int(column)}
-			findings = append(findings, diag.ErrorAt(at, strings.TrimLeft(entry.Context.String(), "$."), entry.Message, fix))
+			problem := entry.Message
+			if strings.HasPrefix(problem, "invalid unit content") { // The rest may quote a line, and so a secret.
+				problem = "is not in systemd's unit syntax"
+			}
+			findings = append(findings, diag.ErrorAt(at, strings.TrimLeft(entry.Context.String(), "$."), problem, fix))
 		}
 	}
 	return findings

@@ -227,6 +227,8 @@ func TestEditedPointerReachesLaterMachines(t *testing.T) {
 	s.refused("worker.ign:1:", ": storage.files.0.path: path not absolute")
 	s.write("worker.ign", `{"ignition": {"version": "3.2.0"}, "storage": {"files": [{"path": "/a", "mode": "420"}, {"path": 7, "mode": 420}]}}`)
 	s.refused("worker.ign: storage.files[0].mode: is text; make it a whole number", "worker.ign: storage.files[1].path: is not text")
+	s.write("worker.ign", `{"ignition": {"version": "3.2.0"}, "systemd": {"units": [{"name": "a.service", "contents": "[Service] Environment=A=SECRET"}]}}`)
+	s.refused("systemd.units.0.contents: is not in systemd's unit syntax; correct it")
 
 	s.write("worker.ign", original)
 	s.create(assets.Ignition)
