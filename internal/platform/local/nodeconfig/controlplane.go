@@ -6,6 +6,7 @@ import (
 
 	ignition "github.com/coreos/ignition/v2/config/v3_5/types"
 
+	"slipway/internal/manifests"
 	"slipway/internal/pki"
 	"slipway/internal/platform/local/image"
 	"slipway/internal/platform/local/plan"
@@ -29,8 +30,27 @@ Type=oneshot
 ExecStart=` + image.NodeProgram + ` await ` + schedulerKubeconfig + ` /readyz
 `
 
+// apiTurnUnit gives the first master's API server a head start on a new cluster. Servers that start together
+// race to write each default role and each CRD's status, and all of them process every write.
+const apiTurnUnit = `[Unit]
+Description=Wait a little for the first master's API server to answer
+ConditionFirstBoot=yes
+ConditionHost=!%s
+Before=kube-apiserver.service
+
+[Service]
+Type=oneshot
+ExecStart=-/usr/bin/curl --silent --output /dev/null --max-time 10 \
+  --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --cacert %s %s
+
+[Install]
+WantedBy=multi-user.target
+`
+
 func controlPlane(cluster plan.Plan) ignition.Config {
+	first := cluster.MasterNodes()[0]
 	return config(nil, etcd(cluster).unit(), apiServer(cluster).unit(), controllerManager().unit(), scheduler().unit(), operator(),
+		enabled("kube-apiserver-turn.service", fmt.Sprintf(apiTurnUnit, first.Name, certFile(ServingSigner), manifests.APIURL(first.Address.String()))),
 		ignition.Unit{Name: "kube-apiserver-ready.service", Contents: new(apiReadyUnit)})
 }
 
