@@ -53,7 +53,7 @@ func Gather(ctx context.Context, opts GatherOptions) (gather.Result, error) {
 	// The machines may not last until the state is repaired.
 	slog.Warn(fmt.Sprintf("Cannot read the state: %s.\nGathering without it. If its secrets are lost, the generated SSH key is not tried, "+
 		"and only those in the directory's other files are known, so read the bundle before you share it.", err))
-	return gatherIn(ctx, State{Stored: assets.Stored{Secrets: salvageSecrets(opts.Dir)}}, opts, nil)
+	return gatherIn(ctx, State{Stored: assets.Stored{Secrets: workdir.Salvage[State](opts.Dir).Secrets}}, opts, nil)
 }
 
 // gatherIn takes the failure that led to it, if that is not in the log yet.

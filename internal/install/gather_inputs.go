@@ -36,14 +36,6 @@ const (
 // bootstrapKeyName is that of the generated SSH key among the pairs of a cluster.
 const bootstrapKeyName = "bootstrap-ssh"
 
-// salvageSecrets reads them from a state that cannot be used, since the damage is often in another part or file of it.
-func salvageSecrets(dir string) assets.Secrets {
-	var record struct{ State assets.Stored }
-	text, _ := readText(filepath.Join(dir, ".slipway/state.json"), largestInput)
-	_ = json.Unmarshal(text, &record) // A value of the wrong type costs only itself.
-	return record.State.Secrets
-}
-
 // generatedKey is the private key that the bootstrap machine trusts, if the directory has it.
 func generatedKey(dir string, state State) []byte {
 	if pair, ours := state.Secrets.PKI[bootstrapKeyName]; ours {

@@ -80,6 +80,14 @@ func Read[S any](ctx context.Context, path string) (*Snapshot[S], error) {
 	return snapshot, nil
 }
 
+// Salvage returns what is legible of a state that Read refuses, since the damage is often in another part or file of it.
+func Salvage[S any](path string) S {
+	var record struct{ State S }
+	data, _ := os.ReadFile(newStore(path).path(stateFile))
+	_ = json.Unmarshal(data, &record) // A value of the wrong type costs only itself.
+	return record.State
+}
+
 // Foreign reports whether openshift-install wrote the directory at path.
 func Foreign(path string) bool {
 	return exists(filepath.Join(path, ".openshift_install_state.json"))
