@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build test lint docs package bench bench-local bench-operator
+.PHONY: build test lint docs package bench bench-clouds bench-local bench-operator
 
 # Both programs, side by side in bin/.
 build:
@@ -24,6 +24,10 @@ package:
 # Whole commands beside openshift-install: make bench PEER=path/to/openshift-install
 bench: build
 	go run ./bench/commands -slipway bin/slipway -peer "$(PEER)"
+
+# The same on the stand-ins for AWS and Azure. Needs Linux, moto_server and azurite-blob.
+bench-clouds: build
+	go run ./bench/commands -clouds -slipway bin/slipway -peer "$(PEER)"
 
 # A local cluster beside kubeadm on the same nodes. Needs root.
 bench-local: build
