@@ -33,7 +33,7 @@ const (
 	Ignition = "/usr/lib/dracut/modules.d/30ignition/ignition"
 	// NodeProgram is where the hub mounts slipway-node, which changes more often than the image.
 	NodeProgram = "/usr/local/bin/slipway-node"
-	// NodeEnvironment gives units the node's address, as NODE_IP.
+	// NodeEnvironment gives units the node's address, as NODE_IP, and their share of the processors.
 	NodeEnvironment = "/etc/slipway/node.env"
 	// Store is containerd's directory.
 	Store = "/var/lib/containerd"
