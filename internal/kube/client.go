@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
 
 const (
@@ -33,9 +34,13 @@ type Client struct {
 }
 
 // Open makes a client from a kubeconfig file.
-func Open(kubeconfig string) (*Client, error) {
+func Open(kubeconfig string) (*Client, error) { return OpenAt(kubeconfig, "") }
+
+// OpenAt is Open for another of the cluster's servers than the file names.
+func OpenAt(kubeconfig, server string) (*Client, error) {
 	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig}
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
+	overrides := &clientcmd.ConfigOverrides{ClusterInfo: clientcmdapi.Cluster{Server: server}}
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides).ClientConfig()
 	if err != nil {
 		return nil, fmt.Errorf(unusable, kubeconfig, err)
 	}

@@ -37,7 +37,7 @@ func TestBrokenInstalls(t *testing.T) {
 		{"expired certificate", 1, expireConfigServer, onConsole("GET error"), "certificate-expired", "has expired"},
 		{"unit that stops the kubelet", 1, stopKubelet, inJournal("master-0", "kubelet", "Stopped", 1), "kubelet-down", "Stopped kubelet"},
 		{"etcd without quorum", 3, isolateEtcd, inJournal("master-0", "etcd", "new election", 3), "etcd-quorum", "new election"},
-		{"master that never starts", 3, hangLastMaster, inJournal("bootstrap", "bootkube", "not joined: master-2", 1), "masters-missing", "not joined: master-2"},
+		{"master that never starts", 3, hangFirstMaster, inJournal("bootstrap", "bootkube", "not joined: master-0", 1), "masters-missing", "not joined: master-0"},
 	} {
 		t.Run(broken.name, func(t *testing.T) {
 			c := newCluster(t, shape{name: "broken", masters: broken.masters})
@@ -119,8 +119,8 @@ func isolateEtcd(c cluster) {
 	c.addMasterUnit("Before=etcd.service\nConditionHost=!master-0", "sleep infinity", "etcd.service")
 }
 
-func hangLastMaster(c cluster) {
-	c.addMasterUnit("DefaultDependencies=no\nBefore=sysinit.target\nConditionHost=master-2", "sleep infinity", "sysinit.target")
+func hangFirstMaster(c cluster) {
+	c.addMasterUnit("DefaultDependencies=no\nBefore=sysinit.target\nConditionHost=master-0", "sleep infinity", "sysinit.target")
 }
 
 func (c cluster) addMasterUnit(settings, command, wantedBy string) {

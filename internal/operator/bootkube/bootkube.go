@@ -17,7 +17,6 @@ import (
 
 	"slipway/internal/document"
 	"slipway/internal/graph"
-	"slipway/internal/kube"
 	"slipway/internal/manifests"
 	"slipway/internal/operator/configserver"
 	"slipway/internal/platform/local/nodeconfig"
@@ -63,12 +62,9 @@ func serveConfigs(ctx context.Context, secrets seed.Seed, rendered nodeconfig.Re
 
 // fill creates the objects and admits the nodes, and reports the outcome.
 func fill(ctx context.Context, in inputs, pending document.Set) error {
-	api, errAPI := kube.Open(seed.Kubeconfig)
+	api, errAPI := firstAPI(ctx, in.Plan.MasterNodes())
 	schedulable, errScheduler := manifests.MastersSchedulable(in.documents)
 	if err := errors.Join(errAPI, errScheduler); err != nil {
-		return err
-	}
-	if err := wait.For(ctx, wait.Patiently("the API", wait.APIAnswers(api))); err != nil {
 		return err
 	}
 

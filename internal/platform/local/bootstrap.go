@@ -41,8 +41,7 @@ func (Platform) Bootstrap(cluster platform.Cluster) (platform.Bootstrap, error) 
 		return platform.Bootstrap{}, err
 	}
 	secrets, errSeed := seedOf(cluster, shape, known)
-	// The load balancer would hold the bootstrap node back until an API server is ready.
-	inside, errInside := nodeconfig.AdminKubeconfig(shape, cluster.PKI, manifests.APIURL(shape.MasterNodes()[0].Address.String()))
+	inside, errInside := nodeconfig.AdminKubeconfig(shape, cluster.PKI, shape.InternalAPI())
 	outside, errOutside := nodeconfig.AdminKubeconfig(shape, cluster.PKI, "https://"+known.API.String())
 
 	config := bootstrap.Config()

@@ -40,8 +40,8 @@ Before=kube-apiserver.service
 
 [Service]
 Type=oneshot
-ExecStart=-/usr/bin/curl --silent --output /dev/null --max-time 10 \
-  --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --cacert %s %s
+ExecStart=-/usr/bin/curl --silent --output /dev/null --max-time 5 \
+  --retry 5 --retry-connrefused --retry-delay 1 --retry-max-time 5 --cacert %s %s
 
 [Install]
 WantedBy=multi-user.target
