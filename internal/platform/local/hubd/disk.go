@@ -64,8 +64,8 @@ func (m *machine) writeSeed(seed image.Image, ignition []byte) error {
 		seed.WriteFile(nodeinit.ConfigFile, 0o600, ignition),
 		seed.WriteFile(image.HostKey, 0o600, hostKey),
 		seed.WriteFile(image.AuthorizedKey, 0o644, ssh.MarshalAuthorizedKey(clientKey.PublicKey())),
-		// Dozens of Go programs share the host, and each would keep a thread on every processor looking for work.
-		text(image.NodeEnvironment, "NODE_IP=%s\nGOMAXPROCS=%d\n", m.node.Address, max(1, runtime.NumCPU()/2)),
+		// The masters share the host, where each of their programs would keep a thread on every processor looking for work.
+		text(image.NodeEnvironment, "NODE_IP=%s\nGOMAXPROCS=%d\n", m.node.Address, max(1, runtime.NumCPU()/m.plan.Masters)),
 		text("/etc/hostname", "%s\n", m.node.Name),
 		text("/etc/hosts", "127.0.0.1 localhost\n::1 localhost\n%s %s\n", m.node.Address, m.node.Name),
 		text("/etc/resolv.conf", "nameserver %s\n", m.plan.Gateway()),
