@@ -59,7 +59,7 @@ func etcd(cluster plan.Plan) service {
 	for _, master := range cluster.MasterNodes() {
 		members = append(members, fmt.Sprintf("%s=https://%s:2380", master.Name, master.Address))
 	}
-	return service{name: "etcd", description: "etcd", command: []string{
+	etcd := service{name: "etcd", description: "etcd", command: []string{
 		image.NodeProgram + " etcd",
 		"--name=%H",
 		"--data-dir=/var/lib/etcd",
@@ -80,6 +80,10 @@ func etcd(cluster plan.Plan) service {
 		"--peer-key-file=" + keyFile(etcdMember),
 		"--watch-progress-notify-interval=5s",
 	}}
+	if len(members) == 1 { // It would wait up to a second to hear from a leader that cannot exist.
+		etcd.command = append(etcd.command, "--heartbeat-interval=50", "--election-timeout=250")
+	}
+	return etcd
 }
 
 func apiServer(cluster plan.Plan) service {
