@@ -21,10 +21,20 @@ const (
 // Cgroup holds those of the cluster's nodes. It is relative, so that nodes stay within the limits of whoever started them.
 func (d Dir) Cgroup() string { return cgroupPrefix + filepath.Base(string(d)) }
 
-// removeCgroups deletes the cluster's cgroups from every hierarchy, waiting
-// for their processes to end. They are searched for, because where they are
-// depends on who started the hub, and on the cgroup version.
+// removeCgroups deletes the cluster's cgroups from every hierarchy, waiting for their
+// processes to end. It looks anew each time, since a node makes more for as long as it runs.
 func (d Dir) removeCgroups(ctx context.Context) error {
+	for {
+		err := d.removeIdleCgroups()
+		if !errors.Is(err, syscall.EBUSY) || wait.Sleep(ctx, moment) != nil {
+			return err
+		}
+	}
+}
+
+// removeIdleCgroups stops at the first that it cannot remove. They are searched for,
+// because where they are depends on who started the hub, and on the cgroup version.
+func (d Dir) removeIdleCgroups() error {
 	var ours []string
 	_ = filepath.WalkDir(cgroupRoot, func(path string, entry fs.DirEntry, err error) error {
 		// Other cgroups come and go during the walk, so errors mean nothing.
@@ -34,14 +44,8 @@ func (d Dir) removeCgroups(ctx context.Context) error {
 		return nil
 	})
 	for _, cgroup := range slices.Backward(ours) {
-		for {
-			err := syscall.Rmdir(cgroup)
-			if err == nil || errors.Is(err, fs.ErrNotExist) {
-				break
-			}
-			if !errors.Is(err, syscall.EBUSY) || wait.Sleep(ctx, moment) != nil {
-				return fmt.Errorf("cannot remove cgroup %s: %w; run the command again once its processes have ended", cgroup, err)
-			}
+		if err := syscall.Rmdir(cgroup); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot remove cgroup %s: %w; run the command again once its processes have ended", cgroup, err)
 		}
 	}
 	return nil
